@@ -1,0 +1,248 @@
+/* The perceptron: the same model as the textbook loop, bit for bit, on every CPU.
+ *
+ * These hold for every function unless its comment says otherwise.
+ *
+ * Ownership: arguments are borrowed for the call only. A model belongs to the caller, who releases
+ * it with pla_model_free.
+ * Errors: a function that can fail returns a status and, if `error` is not NULL, describes the
+ * failure there. It then leaks nothing, returns no model and leaves output arrays unspecified.
+ * Threads: calls may run at the same time, and share data and models, as long as none changes what
+ * another reads. No thread outlives the call that started it, so `fork` is safe.
+ * Arithmetic: results do not depend on the caller's floating-point mode, which is restored on
+ * return. Callbacks run in the default mode. */
+#ifndef PLA_PLA_H
+#define PLA_PLA_H
+
+#include <pla/kernels.h>
+
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define PLA_MAX_ROWS ((size_t)INT32_MAX)
+#define PLA_MAX_FEATURES ((size_t)1 << 27)
+#define PLA_MAX_CLASSES ((size_t)1 << 16)
+
+/* The library's version, such as "1.0.0", as a static string. */
+PLA_API const char *pla_version(void);
+
+/* Errors ------------------------------------------------------------------------------------- */
+
+typedef enum pla_status {
+    PLA_OK,
+    PLA_ERROR_ARGUMENT, /* an option or argument is out of range */
+    PLA_ERROR_DATA,     /* no rows, one class, NaN, infinity, a malformed file */
+    PLA_ERROR_OVERFLOW, /* a score or a weight left the range of a double */
+    PLA_ERROR_LIMIT,    /* past one of the PLA_MAX_ limits */
+    PLA_ERROR_MEMORY,
+    PLA_ERROR_BACKEND,   /* PLA_BACKEND names a backend that is not available */
+    PLA_ERROR_CANCELLED, /* a callback asked to stop */
+    PLA_ERROR_IO         /* a read or a write failed (libpla-io only) */
+} pla_status;
+
+/* What went wrong and where. Messages count rows and features from 1. */
+typedef struct pla_error {
+    char message[1024];
+} pla_error;
+
+/* A short, static description of a status. */
+PLA_API const char *pla_status_message(pla_status status);
+
+/* Data --------------------------------------------------------------------------------------- */
+
+typedef enum pla_type { PLA_F64, PLA_F32, PLA_U8 } pla_type;
+
+/* A borrowed view of rows: dense if `starts` is NULL, and otherwise compressed sparse rows. */
+typedef struct pla_matrix {
+    pla_type type;
+    const void *values;
+    size_t rows;
+    size_t features;
+    size_t stride;           /* dense: elements from one row to the next; 0 means `features` */
+    const size_t *starts;    /* sparse: row i is entries starts[i] to starts[i + 1] - 1 */
+    const uint32_t *columns; /* sparse: each entry's feature, from 0, ascending within a row */
+} pla_matrix;
+
+/* Labelled rows. The classes are the distinct labels in ascending order. Of two, the later is +1;
+ * three or more train one classifier each, against the rest. */
+typedef struct pla_data {
+    pla_matrix x;
+    const int32_t *labels;
+    const double *weights; /* NULL, or a factor >= 0 on each row's updates; 0 skips the row */
+} pla_data;
+
+/* Models ------------------------------------------------------------------------------------- */
+
+typedef struct pla_model pla_model;
+
+/* Makes a model from copies of its parts. `labels` is ascending, or NULL for 0, 1, 2 and so on.
+ * `weights` has `features` values per classifier and `bias` has one; NULL means zeros. Two classes
+ * have one classifier. Fails on a value that is not finite. */
+PLA_API pla_status pla_model_create(size_t features, size_t classes, const int32_t *labels,
+                                    const double *weights, const double *bias, pla_model **model,
+                                    pla_error *error);
+
+/* Releases a model. NULL is allowed. */
+PLA_API void pla_model_free(pla_model *model);
+
+/* A model's parts, laid out as in pla_model_create. These cannot fail. The arrays belong to the
+ * model, and are valid until it is updated or released. */
+PLA_API size_t pla_model_features(const pla_model *model);
+PLA_API size_t pla_model_classes(const pla_model *model);
+PLA_API size_t pla_model_classifiers(const pla_model *model);
+PLA_API const int32_t *pla_model_labels(const pla_model *model);
+PLA_API const double *pla_model_weights(const pla_model *model);
+PLA_API const double *pla_model_bias(const pla_model *model);
+
+/* Training ----------------------------------------------------------------------------------- */
+
+typedef enum pla_order {
+    PLA_ORDER_SHUFFLE,   /* one permutation, cycled */
+    PLA_ORDER_CYCLIC,    /* the rows as given */
+    PLA_ORDER_RESHUFFLE, /* a new permutation each epoch */
+    PLA_ORDER_RANDOM     /* a uniformly chosen current mistake; each update counts as an epoch */
+} pla_order;
+
+typedef enum pla_keep {
+    PLA_KEEP_AUTO,   /* the last weights, unless the average makes fewer training errors */
+    PLA_KEEP_LAST,   /* the weights when training stops */
+    PLA_KEEP_POCKET, /* the first weights with the fewest training errors */
+    PLA_KEEP_AVERAGE /* the mean of the weights after every visit */
+} pla_keep;
+
+typedef enum pla_stop { PLA_STOP_SEPARATED, PLA_STOP_MAX_UPDATES, PLA_STOP_MAX_EPOCHS } pla_stop;
+
+/* Told, every few milliseconds of work, what fraction of the most work that the limits allow is
+ * done. Returns false to cancel. It may run on any of the call's threads, one at a time. */
+typedef bool pla_progress_fn(void *context, double fraction);
+
+/* Start from PLA_OPTIONS_INIT. Wherever options are taken, NULL means these defaults. */
+typedef struct pla_options {
+    size_t size;          /* sizeof(pla_options), so that the struct can grow */
+    double eta;           /* the learning rate, above 0; default 1 */
+    uint64_t max_epochs;  /* at least 1; default 1000 */
+    uint64_t max_updates; /* per classifier; default 0, no limit */
+    uint64_t seed;
+    double margin; /* update when y * score <= margin, which is at least 0 */
+    pla_order order;
+    pla_keep keep;
+    bool no_bias;     /* never update the bias */
+    bool balanced;    /* weight each row by rows / (classes * rows of its class) */
+    bool standardize; /* train on (x - mean) / sd; the model still takes raw rows */
+    bool batch; /* find an epoch's mistakes first, then apply them in row order; not with RANDOM */
+    unsigned threads;      /* the most threads to use; 0 and 1 both mean the caller's alone */
+    size_t copy_limit;     /* the most bytes for optional copies, which never exceed the data's */
+    const pla_model *init; /* start from these weights and classes, in place of zeros */
+    pla_progress_fn *progress;
+    void *context; /* passed to `progress` */
+} pla_options;
+
+#define PLA_OPTIONS_INIT                                                                           \
+    {                                                                                              \
+        sizeof(pla_options), 1.0, 1000, 0, 0, 0.0, PLA_ORDER_SHUFFLE, PLA_KEEP_AUTO, false, false, \
+            false, false, 1, SIZE_MAX, NULL, NULL, NULL                                            \
+    }
+
+/* How training went. */
+typedef struct pla_report {
+    pla_stop stop;    /* of several classifiers, the last in the order of pla_stop */
+    pla_keep kept;    /* never PLA_KEEP_AUTO */
+    uint64_t epochs;  /* the most of any classifier */
+    uint64_t updates; /* summed over classifiers */
+} pla_report;
+
+/* Trains a new model. `report` may be NULL. Data that does not separate is not a failure. With
+ * `init`, every label must be one of its classes, and the rows must have its width. */
+PLA_API pla_status pla_train(const pla_data *data, const pla_options *options, pla_model **model,
+                             pla_report *report, pla_error *error);
+
+/* Trains on a stream: visits each row of `batch` once, in order, and changes `model` in place.
+ * Batches in sequence give the same model as one cyclic epoch over all their rows. The options'
+ * order, keep, max_epochs and init are not used; balanced and standardize, which need all the rows,
+ * are refused. On failure the model is unchanged. No other thread may be using the model. */
+PLA_API pla_status pla_update(pla_model *model, const pla_data *batch, const pla_options *options,
+                              pla_report *report, pla_error *error);
+
+typedef struct pla_trial {
+    pla_report report;
+    size_t train_errors;
+    size_t test_errors;
+} pla_trial;
+
+/* Trains `count` times, with seeds options->seed, options->seed + 1 and so on, and fills one trial
+ * for each. `test` may be NULL. If `first` is not NULL it receives the first seed's model. */
+PLA_API pla_status pla_repeat(const pla_data *data, const pla_data *test,
+                              const pla_options *options, size_t count, pla_trial *trials,
+                              pla_model **first, pla_error *error);
+
+/* Prediction. Rows must have the model's width, and may number 0. A single row allocates nothing.
+ * NaN, infinity or an overflowing score is an error that names the row. ------------------------ */
+
+/* Writes one label per row. */
+PLA_API pla_status pla_predict(const pla_model *model, const pla_matrix *x, unsigned threads,
+                               int32_t *labels, pla_error *error);
+
+/* Writes the rule's score, for each row one per classifier. */
+PLA_API pla_status pla_score(const pla_model *model, const pla_matrix *x, unsigned threads,
+                             double *scores, pla_error *error);
+
+/* As pla_score, divided by |w| without the bias: the signed distance to each plane. Fails if a
+ * classifier's weights are all zero, since it then has no plane. */
+PLA_API pla_status pla_distance(const pla_model *model, const pla_matrix *x, unsigned threads,
+                                double *distances, pla_error *error);
+
+/* Understanding a result --------------------------------------------------------------------- */
+
+/* Counts the rows predicted wrongly, those with a label that the model lacks included. Row weights
+ * are not used. The last two outputs cost more, and may be NULL:
+ *   loss       the sum of -y * score over every classifier's mistakes
+ *   confusion  classes * classes counts, at [actual * classes + predicted]; a row with a label that
+ *              the model lacks is in none */
+PLA_API pla_status pla_evaluate(const pla_model *model, const pla_data *data, unsigned threads,
+                                size_t *errors, double *loss, size_t *confusion, pla_error *error);
+
+/* The convergence theorem: from zero weights, the plain rule makes at most `bound` updates. */
+typedef struct pla_convergence {
+    double radius; /* R = max |x|, rounded up */
+    double margin; /* gamma = min y * score / |w|, rounded down; at most 0 if not separated */
+    double bound;  /* (R / gamma)^2, rounded up; infinite if not separated */
+} pla_convergence;
+
+/* Fills one result per classifier, with the model as the separator. Unless `no_bias` is set, the
+ * bias counts as one more weight, on a constant input of 1. */
+PLA_API pla_status pla_convergence_bound(const pla_model *model, const pla_data *data, bool no_bias,
+                                         pla_convergence *results, pla_error *error);
+
+typedef enum pla_trace_by { PLA_TRACE_BY_UPDATE, PLA_TRACE_BY_EPOCH } pla_trace_by;
+
+/* One classifier, after an update or an epoch. The norm and the cosine count the bias as a weight.
+ */
+typedef struct pla_trace_point {
+    size_t classifier;
+    uint64_t epoch;   /* from 1 */
+    uint64_t updates; /* t, so far */
+    size_t errors;    /* of this classifier alone, on the training rows */
+    double loss;
+    double norm;
+    double cosine;         /* with the last weights of the run; NaN if either is zero */
+    double cosine_bound;   /* sqrt(t) * gamma / R; NaN unless the plain rule separated the rows */
+    uint64_t angle_grew;   /* how many of the updates so far lowered the cosine */
+    const double *weights; /* for raw rows; valid during the callback */
+    double bias;
+} pla_trace_point;
+
+/* Runs on the caller's thread, classifier after classifier. Returns false to cancel. */
+typedef bool pla_trace_fn(void *context, const pla_trace_point *point);
+
+/* Reports the course that pla_train takes with the same arguments. It trains twice, since the
+ * cosine needs the last weights, and each point costs a pass over the rows. */
+PLA_API pla_status pla_trace(const pla_data *data, const pla_options *options, pla_trace_by by,
+                             pla_trace_fn *visit, void *context, pla_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,4 @@
+subdir('core')
+subdir('io')
+subdir('chart')
+subdir('cli')
