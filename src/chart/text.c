@@ -1,0 +1,106 @@
+#include "chart/text.h"
+
+#include "chart/chart.h"
+
+#include <stdarg.h>
+#include <stdint.h>
+#include <string.h>
+
+void emit(FILE *out, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vfprintf(out, format, arguments);
+    va_end(arguments);
+}
+
+size_t printable_length(const char *text)
+{
+    static const uint32_t least[] = {0, 0, 0xa0, 0x800, 0x10000};
+    const unsigned char *bytes = (const unsigned char *)text;
+    if (bytes[0] < 0x80)
+        return bytes[0] >= ' ' && bytes[0] != 0x7f;
+    if (bytes[0] < 0xc0 || bytes[0] > 0xf4)
+        return 0;
+    const size_t length = 2U + (bytes[0] >= 0xe0) + (bytes[0] >= 0xf0);
+    uint32_t code = bytes[0] & (0x7fU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((bytes[i] & 0xc0) != 0x80)
+            return 0;
+        code = code << 6 | (bytes[i] & 0x3fU);
+    }
+    const bool barred_from_xml = (code >= 0xd800 && code <= 0xdfff) || (code | 1) == 0xffff;
+    return code >= least[length] && code <= 0x10ffff && !barred_from_xml ? length : 0;
+}
+
+static const char *next_character(const char *text)
+{
+    const size_t length = printable_length(text);
+    return text + (length ? length : 1);
+}
+
+static void escape_span(FILE *out, const char *text, const char *end)
+{
+    static const char special[] = "<>&\"'";
+    static const char *const entities[] = {"&lt;", "&gt;", "&amp;", "&quot;", "&#39;"};
+    for (; text < end; text = next_character(text)) {
+        const size_t length = printable_length(text);
+        const char *found = strchr(special, *text);
+        if (found)
+            emit(out, "%s", entities[found - special]);
+        else if (length)
+            emit(out, "%.*s", (int)length, text);
+        else
+            emit(out, "\xef\xbf\xbd");
+    }
+}
+
+void chart_escape(FILE *out, const char *text)
+{
+    escape_span(out, text, text + strlen(text));
+}
+
+/* In ems, for the wider of the common sans-serif fonts. */
+static double character_width(const char *text)
+{
+    if (printable_length(text) > 2 || strchr("mwMW%@", *text))
+        return 0.98;
+    if (strchr(" .,:;'|!()[]/-fijlrtI", *text))
+        return 0.36;
+    return *text >= 'A' && *text <= 'Z' ? 0.7 : 0.63;
+}
+
+double text_width(const char *text, double size)
+{
+    double ems = 0;
+    for (; text && *text; text = next_character(text))
+        ems += character_width(text);
+    return ems * size;
+}
+
+static const char *fitting_end(const char *text, double ems)
+{
+    for (; *text && ems >= character_width(text); text = next_character(text))
+        ems -= character_width(text);
+    return text;
+}
+
+void text_write(FILE *out, double x, double y, const char *text, text_style style)
+{
+    if (!text)
+        return;
+    emit(out, "<text x=\"%.1f\" y=\"%.1f\" font-size=\"%g\" text-anchor=\"%s\" fill=\"%s\"", x, y,
+         style.size, style.anchor, style.colour);
+    if (style.weight)
+        emit(out, " font-weight=\"%d\"", style.weight);
+    if (style.angle != 0)
+        emit(out, " transform=\"rotate(%g %.1f %.1f)\"", style.angle, x, y);
+    emit(out, ">");
+    if (style.room > 0 && text_width(text, style.size) > style.room + 0.5) {
+        escape_span(out, text, fitting_end(text, style.room / style.size - 1));
+        emit(out, "\xe2\x80\xa6");
+    } else {
+        chart_escape(out, text);
+    }
+    emit(out, "</text>\n");
+}
