@@ -1,0 +1,42 @@
+# Each backend is backend.c, compiled over one vocabulary with that instruction set's flags.
+backends = [{'name': 'scalar', 'flags': ['-fno-tree-vectorize', '-fno-tree-slp-vectorize']}]
+dispatch_args = []
+if host_machine.cpu_family() == 'x86_64'
+  backends += [
+    {'name': 'sse2', 'flags': ['-msse2']},
+    {'name': 'avx2', 'flags': ['-mavx2', '-mfma']},
+    {'name': 'avx512',
+     'flags': ['-mavx512f', '-mavx512bw', '-mavx512dq', '-mavx512vl', '-mfma']},
+  ]
+  dispatch_args += '-DPLA_HAVE_X86'
+elif host_machine.cpu_family() == 'aarch64' and host_machine.endian() == 'little'
+  backends += [{'name': 'neon', 'flags': []}]
+  dispatch_args += '-DPLA_HAVE_NEON'
+endif
+
+simde = dependency('simde', required: false, include_type: 'system')
+if backends.length() > 1
+  # Debian's SIMDe has no pkg-config file.
+  cc.has_header('simde/simde-common.h', dependencies: simde, required: true)
+endif
+
+kernel_parts = [static_library('dispatch', 'dispatch.c',
+  c_args: dispatch_args,
+  include_directories: public_include,
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)]
+foreach backend : backends
+  kernel_parts += static_library(backend['name'], 'backend.c',
+    c_args: backend['flags'] + cc.get_supported_arguments('-Wno-psabi', '-fno-trapping-math') + [
+      '-DVOCABULARY="isa/@0@.h"'.format(backend['name']),
+      '-DTABLE=pla_table_' + backend['name'],
+    ],
+    include_directories: public_include,
+    dependencies: simde,
+    gnu_symbol_visibility: 'hidden',
+    pic: true,
+    # Templates need the optimizer to take shape, and LTO would mix the backends' flags.
+    override_options: ['optimization=3', 'b_lto=false'],
+  )
+endforeach

@@ -1,0 +1,141 @@
+/* Choosing a backend, and the public kernels that jump through its table. */
+#include "backend.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+extern const backend pla_table_scalar, pla_table_sse2, pla_table_avx2, pla_table_avx512,
+    pla_table_neon;
+
+/* From the least preferred to the most. */
+enum { SCALAR, SSE2, AVX2, AVX512, NEON, BACKEND_COUNT };
+static const char *const names[BACKEND_COUNT] = {"scalar", "sse2", "avx2", "avx512", "neon"};
+
+/* NULL unless this build, the CPU and the OS all support the backend. */
+static const backend *usable_table(size_t index)
+{
+    switch (index) {
+    case SCALAR:
+        return &pla_table_scalar;
+#ifdef PLA_HAVE_X86
+    case SSE2:
+        return &pla_table_sse2;
+    case AVX2:
+        __builtin_cpu_init();
+        return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") ? &pla_table_avx2
+                                                                               : NULL;
+    case AVX512:
+        return usable_table(AVX2) && __builtin_cpu_supports("avx512bw") &&
+                       __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl")
+                   ? &pla_table_avx512
+                   : NULL;
+#endif
+#ifdef PLA_HAVE_NEON
+    case NEON:
+        return &pla_table_neon; /* part of the aarch64 calling convention */
+#endif
+    default:
+        return NULL;
+    }
+}
+
+/* The best usable backend of that name, or of any name if it is NULL; BACKEND_COUNT if none. */
+static size_t find(const char *name)
+{
+    for (size_t i = BACKEND_COUNT; i-- > 0;)
+        if ((!name || strcmp(name, names[i]) == 0) && usable_table(i))
+            return i;
+    return BACKEND_COUNT;
+}
+
+/* The choice is one atomic word, and `active` follows it, so there is no lock to hold at a fork.
+ * Every backend gives the same bits, so a thread that still sees the old table does no harm. */
+enum { REFUSED = BACKEND_COUNT, UNCHOSEN };
+static _Atomic size_t choice = UNCHOSEN;
+static const backend first_call;
+static const backend *_Atomic active = &first_call;
+
+static const backend *activate(void)
+{
+    size_t chosen = UNCHOSEN;
+    if (choice == UNCHOSEN) {
+        const char *name = getenv("PLA_BACKEND");
+        atomic_compare_exchange_strong(&choice, &chosen, find(name && *name ? name : NULL));
+    }
+    const backend *table;
+    do {
+        chosen = choice;
+        table = usable_table(chosen == REFUSED ? find(NULL) : chosen);
+        active = table;
+    } while (chosen != choice);
+    return table;
+}
+
+const backend *pla_backend_table(void)
+{
+    const backend *table = active;
+    if (table == &first_call)
+        table = activate();
+    return choice == REFUSED ? NULL : table;
+}
+
+const char *pla_backend(void)
+{
+    return pla_backend_table() ? names[choice] : NULL;
+}
+
+const char *pla_backend_name(size_t index)
+{
+    return index < BACKEND_COUNT ? names[index] : NULL;
+}
+
+bool pla_backend_available(const char *name)
+{
+    return name && find(name) != BACKEND_COUNT;
+}
+
+bool pla_backend_select(const char *name)
+{
+    const size_t index = find(name);
+    if (index == BACKEND_COUNT)
+        return false;
+    choice = index;
+    activate();
+    return true;
+}
+
+/* Defines a public kernel, and the stub that stands in for it until a backend is chosen. */
+#define DISPATCH(type, give, kernel, parameters, arguments)                                        \
+    static type first_##kernel parameters                                                          \
+    {                                                                                              \
+        give activate()->kernel arguments;                                                         \
+    }                                                                                              \
+    type pla_##kernel parameters                                                                   \
+    {                                                                                              \
+        give atomic_load_explicit(&active, memory_order_relaxed)->kernel arguments;                \
+    }
+
+/* clang-format off */
+DISPATCH(float, return, dot_f32, (size_t n, const float *x, const float *y), (n, x, y))
+DISPATCH(double, return, dot_f64, (size_t n, const double *x, const double *y), (n, x, y))
+DISPATCH(void, , axpy_f32, (size_t n, float a, const float *x, float *y), (n, a, x, y))
+DISPATCH(void, , axpy_f64, (size_t n, double a, const double *x, double *y), (n, a, x, y))
+DISPATCH(void, , dot_rows_f32,
+         (size_t rows, size_t n, const float *x, size_t stride, size_t vectors, const float *w,
+          float *out),
+         (rows, n, x, stride, vectors, w, out))
+DISPATCH(void, , dot_rows_f64,
+         (size_t rows, size_t n, const double *x, size_t stride, size_t vectors, const double *w,
+          double *out),
+         (rows, n, x, stride, vectors, w, out))
+/* clang-format on */
+
+static const backend first_call = {
+    .dot_f32 = first_dot_f32,
+    .dot_f64 = first_dot_f64,
+    .axpy_f32 = first_axpy_f32,
+    .axpy_f64 = first_axpy_f64,
+    .dot_rows_f32 = first_dot_rows_f32,
+    .dot_rows_f64 = first_dot_rows_f64,
+};

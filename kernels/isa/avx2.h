@@ -1,0 +1,119 @@
+/* The vocabulary for AVX2 with FMA. scalar.h says what each word means. */
+#ifndef PLA_ISA_AVX2_H
+#define PLA_ISA_AVX2_H
+
+#include "few_bytes.h"
+#include "x86_sums256.h"
+
+#include <simde/x86/fma.h>
+
+#if !defined(SIMDE_X86_AVX2_NATIVE) || !defined(SIMDE_X86_FMA_NATIVE)
+#error "SIMDe would emulate AVX2 or FMA"
+#endif
+
+enum { F32_LANES = 8, F64_LANES = 4, I16_LANES = 16, REGISTERS = 16 };
+
+typedef simde__m256 f32v;
+typedef simde__m256d f64v;
+typedef int16_t i16v __attribute__((vector_size(32)));
+typedef uint32_t i32v __attribute__((vector_size(32)));
+
+static inline simde__m256i first_words(size_t n)
+{
+    static _Alignas(64) const int32_t window[16] = {-1, -1, -1, -1, -1, -1, -1, -1};
+    return simde_mm256_loadu_si256(window + 8 - n);
+}
+
+static inline f32v f32_load_first(const float *p, size_t n)
+{
+    return simde_mm256_maskload_ps(p, first_words(n));
+}
+
+static inline f64v f64_load_first(const double *p, size_t n)
+{
+    return simde_mm256_maskload_pd(p, first_words(2 * n));
+}
+
+static inline simde__m128i load_bytes(const uint8_t *p, size_t n)
+{
+    if (n <= 8)
+        return simde_mm_cvtsi64_si128((int64_t)load_few_bytes(p, n));
+    const simde__m128i high = simde_mm_srl_epi64(simde_mm_loadl_epi64((const void *)(p + n - 8)),
+                                                 simde_mm_cvtsi32_si128((int)(16 - n) * 8));
+    return simde_mm_unpacklo_epi64(simde_mm_loadl_epi64((const void *)p), high);
+}
+
+static inline f32v f32_load_u8(const uint8_t *p)
+{
+    return simde_mm256_cvtepi32_ps(simde_mm256_cvtepu8_epi32(simde_mm_loadl_epi64((const void *)p)));
+}
+
+static inline f32v f32_load_u8_first(const uint8_t *p, size_t n)
+{
+    return simde_mm256_cvtepi32_ps(simde_mm256_cvtepu8_epi32(load_bytes(p, n)));
+}
+
+static inline f64v f64_load_f32(const float *p)
+{
+    return simde_mm256_cvtps_pd(simde_mm_loadu_ps(p));
+}
+
+static inline f64v f64_load_u8(const uint8_t *p)
+{
+    int32_t bytes;
+    memcpy(&bytes, p, sizeof bytes);
+    return simde_mm256_cvtepi32_pd(simde_mm_cvtepu8_epi32(simde_mm_cvtsi32_si128(bytes)));
+}
+
+static inline i16v i16_load_u8(const uint8_t *p)
+{
+    return (i16v)simde_mm256_cvtepu8_epi16(simde_mm_loadu_si128((const void *)p));
+}
+
+static inline i16v i16_load_u8_first(const uint8_t *p, size_t n)
+{
+    return (i16v)simde_mm256_cvtepu8_epi16(load_bytes(p, n));
+}
+
+static inline f32v f32_mul_add(f32v sum, f32v a, f32v b)
+{
+    return simde_mm256_fmadd_ps(a, b, sum);
+}
+
+static inline f64v f64_mul_add(f64v sum, f64v a, f64v b)
+{
+    return simde_mm256_fmadd_pd(a, b, sum);
+}
+
+static inline i32v i16_mul_add(i32v sum, i16v a, i16v b)
+{
+    return sum + (i32v)simde_mm256_madd_epi16((simde__m256i)a, (simde__m256i)b);
+}
+
+static inline float f32_sum(f32v v)
+{
+    return f32_sum256(v);
+}
+
+static inline double f64_sum(f64v v)
+{
+    return f64_sum256(v);
+}
+
+static inline group f32_sums(const f32v *v)
+{
+    return f32_sums256(v[0], v[1], v[2], v[3]);
+}
+
+static inline void f64_sums(const f64v *v, double *sums)
+{
+    simde_mm256_storeu_pd(sums, f64_sums256(v[0], v[1], v[2], v[3]));
+}
+
+static inline group i16_sums(const i32v *v)
+{
+    return i32_sums256((simde__m256i)v[0], (simde__m256i)v[1], (simde__m256i)v[2],
+                       (simde__m256i)v[3]);
+}
+
+#endif

@@ -1,0 +1,126 @@
+/* The vocabulary for AVX-512 F, BW, DQ and VL. scalar.h says what each word means. SIMDe 0.7 lacks
+ * masked loads and most conversions at this width, so those use the compiler's own names. */
+#ifndef PLA_ISA_AVX512_H
+#define PLA_ISA_AVX512_H
+
+#include "x86_sums256.h"
+
+#include <simde/x86/avx512/fmadd.h>
+#include <simde/x86/avx512/madd.h>
+
+#if !defined(SIMDE_X86_AVX512BW_NATIVE) || !defined(SIMDE_X86_AVX512DQ_NATIVE) ||                  \
+    !defined(SIMDE_X86_AVX512VL_NATIVE)
+#error "SIMDe would emulate AVX-512"
+#endif
+
+enum { F32_LANES = 16, F64_LANES = 8, I16_LANES = 32, REGISTERS = 32 };
+
+typedef simde__m512 f32v;
+typedef simde__m512d f64v;
+typedef int16_t i16v __attribute__((vector_size(64)));
+typedef uint32_t i32v __attribute__((vector_size(64)));
+
+static inline uint32_t first_lanes(size_t n)
+{
+    return (1U << n) - 1;
+}
+
+static inline f32v f32_load_first(const float *p, size_t n)
+{
+    return _mm512_maskz_loadu_ps((__mmask16)first_lanes(n), p);
+}
+
+static inline f64v f64_load_first(const double *p, size_t n)
+{
+    return _mm512_maskz_loadu_pd((__mmask8)first_lanes(n), p);
+}
+
+static inline f32v f32_load_u8(const uint8_t *p)
+{
+    return _mm512_cvtepi32_ps(_mm512_cvtepu8_epi32(simde_mm_loadu_si128((const void *)p)));
+}
+
+static inline f32v f32_load_u8_first(const uint8_t *p, size_t n)
+{
+    return _mm512_cvtepi32_ps(
+        _mm512_cvtepu8_epi32(_mm_maskz_loadu_epi8((__mmask16)first_lanes(n), p)));
+}
+
+static inline f64v f64_load_f32(const float *p)
+{
+    return _mm512_cvtps_pd(simde_mm256_loadu_ps(p));
+}
+
+static inline f64v f64_load_u8(const uint8_t *p)
+{
+    return _mm512_cvtepi64_pd(_mm512_cvtepu8_epi64(simde_mm_loadl_epi64((const void *)p)));
+}
+
+static inline i16v i16_load_u8(const uint8_t *p)
+{
+    return (i16v)_mm512_cvtepu8_epi16(simde_mm256_loadu_si256(p));
+}
+
+static inline i16v i16_load_u8_first(const uint8_t *p, size_t n)
+{
+    return (i16v)_mm512_cvtepu8_epi16(_mm256_maskz_loadu_epi8(first_lanes(n), p));
+}
+
+static inline f32v f32_mul_add(f32v sum, f32v a, f32v b)
+{
+    return simde_mm512_fmadd_ps(a, b, sum);
+}
+
+static inline f64v f64_mul_add(f64v sum, f64v a, f64v b)
+{
+    return simde_mm512_fmadd_pd(a, b, sum);
+}
+
+static inline i32v i16_mul_add(i32v sum, i16v a, i16v b)
+{
+    return sum + (i32v)simde_mm512_madd_epi16((simde__m512i)a, (simde__m512i)b);
+}
+
+static inline simde__m256 f32_halve(f32v v)
+{
+    return _mm512_castps512_ps256(v) + _mm512_extractf32x8_ps(v, 1);
+}
+
+static inline simde__m256d f64_halve(f64v v)
+{
+    return _mm512_castpd512_pd256(v) + _mm512_extractf64x4_pd(v, 1);
+}
+
+static inline simde__m256i i32_halve(i32v v)
+{
+    return simde_mm256_add_epi32(_mm512_castsi512_si256((simde__m512i)v),
+                                 _mm512_extracti64x4_epi64((simde__m512i)v, 1));
+}
+
+static inline float f32_sum(f32v v)
+{
+    return f32_sum256(f32_halve(v));
+}
+
+static inline double f64_sum(f64v v)
+{
+    return f64_sum256(f64_halve(v));
+}
+
+static inline group f32_sums(const f32v *v)
+{
+    return f32_sums256(f32_halve(v[0]), f32_halve(v[1]), f32_halve(v[2]), f32_halve(v[3]));
+}
+
+static inline void f64_sums(const f64v *v, double *sums)
+{
+    simde_mm256_storeu_pd(
+        sums, f64_sums256(f64_halve(v[0]), f64_halve(v[1]), f64_halve(v[2]), f64_halve(v[3])));
+}
+
+static inline group i16_sums(const i32v *v)
+{
+    return i32_sums256(i32_halve(v[0]), i32_halve(v[1]), i32_halve(v[2]), i32_halve(v[3]));
+}
+
+#endif

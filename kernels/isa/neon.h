@@ -1,0 +1,138 @@
+/* The vocabulary for NEON on aarch64. scalar.h says what each word means. SIMDe 0.7 lacks fused
+ * multiply-add and square root under their NEON names, so those use the compiler's own. */
+#ifndef PLA_ISA_NEON_H
+#define PLA_ISA_NEON_H
+
+#include "few_bytes.h"
+
+#include <simde/arm/neon.h>
+
+#ifndef SIMDE_ARM_NEON_A64V8_NATIVE
+#error "SIMDe would emulate NEON"
+#endif
+
+enum { F32_LANES = 4, F64_LANES = 2, I16_LANES = 8, GROUP_LANES = 4, REGISTERS = 32 };
+
+typedef simde_float32x4_t f32v;
+typedef simde_float64x2_t f64v;
+typedef simde_int16x8_t i16v;
+typedef simde_int32x4_t i32v;
+typedef simde_float32x4_t group;
+
+static inline f32v f32_load_first(const float *p, size_t n)
+{
+    const simde_float32x2_t last = {p[n - 1], 0};
+    if (n == 1)
+        return simde_vcombine_f32(last, simde_vdup_n_f32(0));
+    return simde_vcombine_f32(simde_vld1_f32(p), n == 2 ? simde_vdup_n_f32(0) : last);
+}
+
+static inline f64v f64_load_first(const double *p, size_t n)
+{
+    (void)n;
+    return (f64v){*p, 0};
+}
+
+static inline i16v i16_load_u8(const uint8_t *p)
+{
+    return (i16v)simde_vmovl_u8(simde_vld1_u8(p));
+}
+
+static inline i16v i16_load_u8_first(const uint8_t *p, size_t n)
+{
+    return (i16v)simde_vmovl_u8(simde_vcreate_u8(load_few_bytes(p, n)));
+}
+
+static inline f32v f32_load_u8_first(const uint8_t *p, size_t n)
+{
+    return simde_vcvtq_f32_s32(simde_vmovl_s16(simde_vget_low_s16(i16_load_u8_first(p, n))));
+}
+
+static inline f32v f32_load_u8(const uint8_t *p)
+{
+    return f32_load_u8_first(p, 4);
+}
+
+static inline f64v f64_load_f32(const float *p)
+{
+    return simde_vcvt_f64_f32(simde_vld1_f32(p));
+}
+
+static inline f64v f64_load_u8(const uint8_t *p)
+{
+    return simde_vcvtq_f64_u64((simde_uint64x2_t){p[0], p[1]});
+}
+
+static inline f32v f32_mul_add(f32v sum, f32v a, f32v b)
+{
+    return vfmaq_f32(sum, a, b);
+}
+
+static inline f64v f64_mul_add(f64v sum, f64v a, f64v b)
+{
+    return vfmaq_f64(sum, a, b);
+}
+
+static inline i32v i16_mul_add(i32v sum, i16v a, i16v b)
+{
+    return simde_vmlal_high_s16(simde_vmlal_s16(sum, simde_vget_low_s16(a), simde_vget_low_s16(b)),
+                                a, b);
+}
+
+static inline float f32_sum(f32v v)
+{
+    const simde_float32x2_t pair = simde_vget_low_f32(v) + simde_vget_high_f32(v);
+    return pair[0] + pair[1];
+}
+
+static inline double f64_sum(f64v v)
+{
+    return v[0] + v[1];
+}
+
+/* The halves of a, summed, beside the halves of b, summed. */
+static inline f32v f32_halve_both(f32v a, f32v b)
+{
+    return (f32v)simde_vzip1q_f64((f64v)a, (f64v)b) + (f32v)simde_vzip2q_f64((f64v)a, (f64v)b);
+}
+
+static inline group f32_sums(const f32v *v)
+{
+    return simde_vpaddq_f32(f32_halve_both(v[0], v[1]), f32_halve_both(v[2], v[3]));
+}
+
+static inline void f64_sums(const f64v *v, double *sums)
+{
+    simde_vst1q_f64(sums, simde_vpaddq_f64(v[0], v[1]));
+    simde_vst1q_f64(sums + 2, simde_vpaddq_f64(v[2], v[3]));
+}
+
+static inline group i16_sums(const i32v *v)
+{
+    return simde_vcvtq_f32_s32(
+        simde_vpaddq_s32(simde_vpaddq_s32(v[0], v[1]), simde_vpaddq_s32(v[2], v[3])));
+}
+
+static inline group group_load_f64(const double *p)
+{
+    return simde_vcombine_f32(simde_vcvt_f32_f64(simde_vld1q_f64(p)),
+                              simde_vcvt_f32_f64(simde_vld1q_f64(p + 2)));
+}
+
+static inline group group_sqrt(group v)
+{
+    return vsqrtq_f32(v);
+}
+
+static inline group group_signed(group v, const int32_t *labels, int32_t positive)
+{
+    return simde_vbslq_f32(simde_vceqq_s32(simde_vld1q_s32(labels), simde_vdupq_n_s32(positive)), v,
+                           -v);
+}
+
+static inline unsigned group_above(group a, group b)
+{
+    return simde_vaddvq_u32(simde_vcgtq_f32(a, b) & (simde_uint32x4_t){1, 2, 4, 8});
+}
+
+#endif

@@ -1,0 +1,126 @@
+/* The vocabulary with one lane, which is also the reference for what each word means.
+ *
+ * Vectors take the C operators + - and *, with a scalar on either side. Loads and stores accept any
+ * alignment. A `_first` load reads n elements, 0 < n < lanes, touches no others and zeroes the rest. */
+#ifndef PLA_ISA_SCALAR_H
+#define PLA_ISA_SCALAR_H
+
+#include <math.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { F32_LANES = 1, F64_LANES = 1, I16_LANES = 1, GROUP_LANES = 1, REGISTERS = 16 };
+
+typedef float f32v;
+typedef double f64v;
+typedef int16_t i16v;
+typedef int32_t i32v;
+typedef float group; /* one float for each of GROUP_LANES rows */
+
+static inline f32v f32_load_first(const float *p, size_t n)
+{
+    return n ? *p : 0;
+}
+
+static inline f64v f64_load_first(const double *p, size_t n)
+{
+    return n ? *p : 0;
+}
+
+static inline f32v f32_load_u8(const uint8_t *p)
+{
+    return *p;
+}
+
+static inline f32v f32_load_u8_first(const uint8_t *p, size_t n)
+{
+    return n ? (float)*p : 0;
+}
+
+static inline f64v f64_load_f32(const float *p)
+{
+    return *p;
+}
+
+static inline f64v f64_load_u8(const uint8_t *p)
+{
+    return *p;
+}
+
+static inline i16v i16_load_u8(const uint8_t *p)
+{
+    return *p;
+}
+
+static inline i16v i16_load_u8_first(const uint8_t *p, size_t n)
+{
+    return (i16v)(n ? *p : 0);
+}
+
+/* sum + a * b, fused or not: for estimates only. */
+static inline f32v f32_mul_add(f32v sum, f32v a, f32v b)
+{
+    return sum + a * b;
+}
+
+static inline f64v f64_mul_add(f64v sum, f64v a, f64v b)
+{
+    return sum + a * b;
+}
+
+/* Adds every product to some lane of `sum`. */
+static inline i32v i16_mul_add(i32v sum, i16v a, i16v b)
+{
+    return sum + a * b;
+}
+
+/* The sum of the lanes, by adding the upper half to the lower until one is left. */
+static inline float f32_sum(f32v v)
+{
+    return v;
+}
+
+static inline double f64_sum(f64v v)
+{
+    return v;
+}
+
+/* The same sum, for each of GROUP_LANES vectors. */
+static inline group f32_sums(const f32v *v)
+{
+    return *v;
+}
+
+static inline void f64_sums(const f64v *v, double *sums)
+{
+    *sums = *v;
+}
+
+static inline group i16_sums(const i32v *v)
+{
+    return (float)*v;
+}
+
+static inline group group_load_f64(const double *p)
+{
+    return (float)*p;
+}
+
+static inline group group_sqrt(group v)
+{
+    return sqrtf(v);
+}
+
+/* v where the label is `positive`, and -v elsewhere. */
+static inline group group_signed(group v, const int32_t *labels, int32_t positive)
+{
+    return v * (float)(2 * (*labels == positive) - 1);
+}
+
+/* Bit i is set if a > b in lane i. */
+static inline unsigned group_above(group a, group b)
+{
+    return a > b;
+}
+
+#endif

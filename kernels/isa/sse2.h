@@ -1,0 +1,135 @@
+/* The vocabulary for SSE2. scalar.h says what each word means. */
+#ifndef PLA_ISA_SSE2_H
+#define PLA_ISA_SSE2_H
+
+#include "few_bytes.h"
+#include "x86_group.h"
+
+#ifndef SIMDE_X86_SSE2_NATIVE
+#error "SIMDe would emulate SSE2"
+#endif
+
+enum { F32_LANES = 4, F64_LANES = 2, I16_LANES = 8, REGISTERS = 16 };
+
+typedef simde__m128 f32v;
+typedef simde__m128d f64v;
+typedef int16_t i16v __attribute__((vector_size(16)));
+typedef uint32_t i32v __attribute__((vector_size(16)));
+
+static inline f32v load_two_floats(const float *p)
+{
+    return (f32v)simde_mm_loadl_epi64((const void *)p);
+}
+
+static inline f32v f32_load_first(const float *p, size_t n)
+{
+    if (n == 1)
+        return simde_mm_load_ss(p);
+    const f32v low = load_two_floats(p);
+    return n == 2 ? low : simde_mm_movelh_ps(low, simde_mm_load_ss(p + 2));
+}
+
+static inline f64v f64_load_first(const double *p, size_t n)
+{
+    (void)n;
+    return simde_mm_load_sd(p);
+}
+
+static inline i16v widen_bytes(simde__m128i bytes)
+{
+    return (i16v)simde_mm_unpacklo_epi8(bytes, simde_mm_setzero_si128());
+}
+
+static inline i16v i16_load_u8(const uint8_t *p)
+{
+    return widen_bytes(simde_mm_loadl_epi64((const void *)p));
+}
+
+static inline i16v i16_load_u8_first(const uint8_t *p, size_t n)
+{
+    return widen_bytes(simde_mm_cvtsi64_si128((int64_t)load_few_bytes(p, n)));
+}
+
+static inline simde__m128i widen_shorts(i16v shorts)
+{
+    return simde_mm_unpacklo_epi16((simde__m128i)shorts, simde_mm_setzero_si128());
+}
+
+static inline f32v f32_load_u8_first(const uint8_t *p, size_t n)
+{
+    return simde_mm_cvtepi32_ps(widen_shorts(i16_load_u8_first(p, n)));
+}
+
+static inline f32v f32_load_u8(const uint8_t *p)
+{
+    return f32_load_u8_first(p, 4);
+}
+
+static inline f64v f64_load_f32(const float *p)
+{
+    return simde_mm_cvtps_pd(load_two_floats(p));
+}
+
+static inline f64v f64_load_u8(const uint8_t *p)
+{
+    return simde_mm_cvtepi32_pd(widen_shorts(i16_load_u8_first(p, 2)));
+}
+
+static inline f32v f32_mul_add(f32v sum, f32v a, f32v b)
+{
+    return sum + a * b;
+}
+
+static inline f64v f64_mul_add(f64v sum, f64v a, f64v b)
+{
+    return sum + a * b;
+}
+
+static inline i32v i16_mul_add(i32v sum, i16v a, i16v b)
+{
+    return sum + (i32v)simde_mm_madd_epi16((simde__m128i)a, (simde__m128i)b);
+}
+
+static inline float f32_sum(f32v v)
+{
+    return sum_of_four(v);
+}
+
+static inline double f64_sum(f64v v)
+{
+    return v[0] + v[1];
+}
+
+static inline group f32_sums(const f32v *v)
+{
+    const f32v ab = simde_mm_unpacklo_ps(v[0], v[1]) + simde_mm_unpackhi_ps(v[0], v[1]);
+    const f32v cd = simde_mm_unpacklo_ps(v[2], v[3]) + simde_mm_unpackhi_ps(v[2], v[3]);
+    return simde_mm_movelh_ps(ab, cd) + simde_mm_movehl_ps(cd, ab);
+}
+
+static inline void f64_sums(const f64v *v, double *sums)
+{
+    for (int i = 0; i < GROUP_LANES; i += 2)
+        simde_mm_storeu_pd(sums + i, simde_mm_unpacklo_pd(v[i], v[i + 1]) +
+                                         simde_mm_unpackhi_pd(v[i], v[i + 1]));
+}
+
+static inline simde__m128i interleaved_sums(simde__m128i a, simde__m128i b)
+{
+    return simde_mm_add_epi32(simde_mm_unpacklo_epi32(a, b), simde_mm_unpackhi_epi32(a, b));
+}
+
+static inline group i16_sums(const i32v *v)
+{
+    const simde__m128i ac = interleaved_sums((simde__m128i)v[0], (simde__m128i)v[2]);
+    const simde__m128i bd = interleaved_sums((simde__m128i)v[1], (simde__m128i)v[3]);
+    return simde_mm_cvtepi32_ps(interleaved_sums(ac, bd));
+}
+
+static inline group group_load_f64(const double *p)
+{
+    return simde_mm_movelh_ps(simde_mm_cvtpd_ps(simde_mm_loadu_pd(p)),
+                              simde_mm_cvtpd_ps(simde_mm_loadu_pd(p + 2)));
+}
+
+#endif

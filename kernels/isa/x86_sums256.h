@@ -1,0 +1,67 @@
+/* Sums across 256-bit vectors: all of AVX2's reductions, and the last steps of AVX-512's. */
+#ifndef PLA_ISA_X86_SUMS256_H
+#define PLA_ISA_X86_SUMS256_H
+
+#include "x86_group.h"
+
+#include <simde/x86/avx2.h>
+
+static inline float f32_sum256(simde__m256 v)
+{
+    return sum_of_four(simde_mm256_castps256_ps128(v) + simde_mm256_extractf128_ps(v, 1));
+}
+
+static inline double f64_sum256(simde__m256d v)
+{
+    const simde__m128d pair = simde_mm256_castpd256_pd128(v) + simde_mm256_extractf128_pd(v, 1);
+    return pair[0] + pair[1];
+}
+
+/* The halves of a, summed, beside the halves of b, summed. */
+static inline simde__m256 f32_halve_both(simde__m256 a, simde__m256 b)
+{
+    return simde_mm256_blend_ps(a, b, 0xf0) + simde_mm256_permute2f128_ps(a, b, 0x21);
+}
+
+static inline simde__m256d f64_halve_both(simde__m256d a, simde__m256d b)
+{
+    return simde_mm256_blend_pd(a, b, 0xc) + simde_mm256_permute2f128_pd(a, b, 0x21);
+}
+
+static inline group f32_sums256(simde__m256 a, simde__m256 b, simde__m256 c, simde__m256 d)
+{
+    const simde__m256 ac = f32_halve_both(a, c);
+    const simde__m256 bd = f32_halve_both(b, d);
+    const simde__m256 pairs = simde_mm256_unpacklo_ps(ac, bd) + simde_mm256_unpackhi_ps(ac, bd);
+    const simde__m128 ab = simde_mm256_castps256_ps128(pairs);
+    const simde__m128 cd = simde_mm256_extractf128_ps(pairs, 1);
+    return simde_mm_movelh_ps(ab, cd) + simde_mm_movehl_ps(cd, ab);
+}
+
+static inline simde__m256d f64_sums256(simde__m256d a, simde__m256d b, simde__m256d c,
+                                       simde__m256d d)
+{
+    const simde__m256d ac = f64_halve_both(a, c);
+    const simde__m256d bd = f64_halve_both(b, d);
+    return simde_mm256_unpacklo_pd(ac, bd) + simde_mm256_unpackhi_pd(ac, bd);
+}
+
+static inline simde__m256i interleaved_sums(simde__m256i a, simde__m256i b)
+{
+    return simde_mm256_add_epi32(simde_mm256_unpacklo_epi32(a, b),
+                                 simde_mm256_unpackhi_epi32(a, b));
+}
+
+static inline group i32_sums256(simde__m256i a, simde__m256i b, simde__m256i c, simde__m256i d)
+{
+    const simde__m256i sums = interleaved_sums(interleaved_sums(a, c), interleaved_sums(b, d));
+    return simde_mm_cvtepi32_ps(simde_mm_add_epi32(simde_mm256_castsi256_si128(sums),
+                                                   simde_mm256_extracti128_si256(sums, 1)));
+}
+
+static inline group group_load_f64(const double *p)
+{
+    return simde_mm256_cvtpd_ps(simde_mm256_loadu_pd(p));
+}
+
+#endif

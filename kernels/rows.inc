@@ -1,0 +1,101 @@
+/* Work on rows of one type that is done element by element, as the rule does it.
+ *
+ *   FORMAT    the suffix of the names
+ *   ELEMENT   the type in a row
+ *   REAL      float or double, whichever holds an ELEMENT
+ *   LOAD      loads elements as an f64v */
+
+/* Keeps `vectors` of w in registers through all the rows. */
+INLINE void NAME(add_columns)(size_t vectors, size_t j, size_t count, const void *const *values,
+                              const double *steps, double *w)
+{
+    f64v sums[ADD_UNROLL];
+    UNROLLED
+    for (size_t k = 0; k < vectors; k++)
+        sums[k] = f64_load(w + j + k * F64_LANES);
+    for (size_t i = 0; i < count; i++) {
+        UNROLLED
+        for (size_t k = 0; k < vectors; k++)
+            sums[k] += steps[i] * LOAD((const ELEMENT *)values[i] + j + k * F64_LANES);
+    }
+    UNROLLED
+    for (size_t k = 0; k < vectors; k++)
+        f64_store(w + j + k * F64_LANES, sums[k]);
+}
+
+static void NAME(add_rows)(size_t count, const void *const *values, const double *steps, size_t n,
+                           double *w)
+{
+    size_t j = 0;
+    UNROLLED
+    for (size_t vectors = ADD_UNROLL; vectors > 0; vectors /= 2)
+        for (; j + vectors * F64_LANES <= n; j += vectors * F64_LANES)
+            NAME(add_columns)(vectors, j, count, values, steps, w);
+    for (; j < n; j++) {
+        double sum = w[j];
+        for (size_t i = 0; i < count; i++)
+            sum += steps[i] * ((const ELEMENT *)values[i])[j];
+        w[j] = sum;
+    }
+}
+
+/* A row in each lane leaves every sum in the rule's order. */
+static void NAME(score_panel)(const void *const *values, size_t n, size_t vectors, const double *w,
+                              double *out)
+{
+    _Alignas(CACHE_LINE) double panel[PANEL_COLUMNS][PANEL_ROWS];
+    memset(out, 0, vectors * PANEL_ROWS * sizeof *out);
+    for (size_t first = 0; first < n; first += PANEL_COLUMNS) {
+        const size_t columns = smaller(n - first, PANEL_COLUMNS);
+        for (size_t j = 0; j < columns; j++) {
+            UNROLLED
+            for (size_t i = 0; i < PANEL_ROWS; i++)
+                panel[j][i] = ((const ELEMENT *)values[i])[first + j];
+        }
+        add_panel_products(columns, panel[0], vectors, w + first, n, out);
+    }
+}
+
+/* The compiler vectorizes the rest well enough, for each instruction set. */
+
+static void NAME(standardize)(size_t n, const void *x, const double *shift, const double *divisor,
+                              double *restrict out)
+{
+    for (size_t j = 0; j < n; j++)
+        out[j] = (((const ELEMENT *)x)[j] - shift[j]) / divisor[j];
+}
+
+/* NaN gives 0. */
+INLINE REAL NAME(clamp_to_byte)(REAL value)
+{
+    const REAL low = value > 0 ? value : 0;
+    return low < UINT8_MAX ? low : UINT8_MAX;
+}
+
+static bool NAME(to_bytes)(size_t n, const void *x, uint8_t *restrict bytes)
+{
+    int changed = 0;
+    for (size_t j = 0; j < n; j++) {
+        const REAL value = ((const ELEMENT *)x)[j];
+        const int32_t whole = (int32_t)NAME(clamp_to_byte)(value);
+        changed |= (REAL)whole != value;
+        bytes[j] = (uint8_t)whole;
+    }
+    return !changed;
+}
+
+static void NAME(quantize)(size_t n, const void *x, const float *shift, const float *scale,
+                           uint8_t *restrict bytes, float *restrict residuals)
+{
+    for (size_t j = 0; j < n; j++) {
+        const REAL value = ((REAL)((const ELEMENT *)x)[j] - shift[j]) * scale[j];
+        const int32_t whole = (int32_t)NAME(clamp_to_byte)(value + (REAL)0.5);
+        residuals[j] = (float)(value - (REAL)whole);
+        bytes[j] = (uint8_t)whole;
+    }
+}
+
+#undef FORMAT
+#undef ELEMENT
+#undef REAL
+#undef LOAD

@@ -1,0 +1,72 @@
+/* What the tiles of every arithmetic share: shapes, prefetching and the filter's verdict. */
+#ifndef PLA_KERNELS_TILE_H
+#define PLA_KERNELS_TILE_H
+
+#include "backend.h"
+#include "vocabulary.h"
+
+enum { MAX_HEIGHT = 8, MAX_DEPTH = 2, MAX_GROUPS = MAX_HEIGHT / GROUP_LANES };
+
+/* Always a compile-time constant. */
+typedef struct shape {
+    size_t height;  /* rows */
+    size_t depth;   /* weight vectors */
+    bool squares;   /* the last weight vector is the row itself */
+    size_t vectors; /* in a row, the last perhaps partial; 0 if not known */
+} shape;
+
+INLINE void prefetch_rows(const span *s, size_t first, size_t count, size_t bytes)
+{
+    if (first + count > s->count)
+        return;
+    if (!s->rows && s->pitch == bytes) {
+        bytes *= count;
+        count = 1;
+    }
+    for (size_t i = first; i < first + count; i++) {
+        const char *row = span_values(s, i);
+        for (size_t j = 0; j < bytes; j += CACHE_LINE)
+            __builtin_prefetch(row + j);
+        __builtin_prefetch(row + bytes - 1);
+    }
+}
+
+/* Judges the visits from `at` by their dot products. NaN fails both tests, and so is left to the
+ * next stage. Bits past the end of the span repeat the last row's. */
+INLINE verdicts judge_tile(const span *s, size_t at, size_t height, const group *dots,
+                           const filter *f)
+{
+    const int32_t *labels = s->labels + at;
+    const float *norms = s->norms + at;
+    int32_t last_labels[MAX_HEIGHT];
+    float last_norms[MAX_HEIGHT];
+    const size_t lanes = height < GROUP_LANES ? GROUP_LANES : height;
+    if (__builtin_expect(at + lanes > s->count, 0)) {
+        for (size_t r = 0; r < lanes; r++) {
+            last_labels[r] = labels[smaller(r, s->count - 1 - at)];
+            last_norms[r] = norms[smaller(r, s->count - 1 - at)];
+        }
+        labels = last_labels;
+        norms = last_norms;
+    }
+    unsigned right = 0;
+    unsigned wrong = 0;
+    UNROLLED
+    for (size_t r = 0; r < height; r += GROUP_LANES) {
+        const group score = group_signed(dots[r / GROUP_LANES] + f->bias, labels + r, f->positive);
+        const group band = f->slack * group_load(norms + r);
+        right |= group_above(score, f->margin + band) << r;
+        wrong |= group_above(f->margin - band, score) << r;
+    }
+    const unsigned all = (1U << height) - 1;
+    return (verdicts){~right & all, wrong & all};
+}
+
+/* An upper bound on |(x, 1)| from the computed x . x. The factor covers the roundings in the sum,
+ * which the root halves, and those here. Squares that underflow vanish beside the 1. */
+INLINE group norms_from_squares(group squares, size_t n)
+{
+    return group_sqrt(squares + 1) * (1 + (float)summation_depth(n, F32_LANES) * 0x1p-24F);
+}
+
+#endif

@@ -1,0 +1,74 @@
+/* Work on weight vectors, whatever the type of the rows. */
+#ifndef PLA_KERNELS_WEIGHTS_H
+#define PLA_KERNELS_WEIGHTS_H
+
+#include "backend.h"
+#include "vocabulary.h"
+
+enum { PANEL_COLUMNS = 128, PANEL_VECTORS = PANEL_ROWS / F64_LANES };
+enum { PANEL_DEPTH = PANEL_VECTORS < 8 ? 8 / PANEL_VECTORS : 1 };
+
+INLINE void add_panel_tile(size_t depth, size_t columns, const double *panel, const double *w,
+                           size_t stride, double *out)
+{
+    f64v sums[PANEL_DEPTH * PANEL_VECTORS];
+    UNROLLED
+    for (size_t i = 0; i < depth * PANEL_VECTORS; i++)
+        sums[i] = f64_load(out + i * F64_LANES);
+    for (size_t j = 0; j < columns; j++) {
+        UNROLLED
+        for (size_t i = 0; i < depth * PANEL_VECTORS; i++)
+            sums[i] += w[i / PANEL_VECTORS * stride + j] *
+                       f64_load(panel + j * PANEL_ROWS + i % PANEL_VECTORS * F64_LANES);
+    }
+    UNROLLED
+    for (size_t i = 0; i < depth * PANEL_VECTORS; i++)
+        f64_store(out + i * F64_LANES, sums[i]);
+}
+
+static void add_panel_products(size_t columns, const double *panel, size_t vectors, const double *w,
+                               size_t stride, double *out)
+{
+    size_t k = 0;
+    UNROLLED
+    for (size_t depth = PANEL_DEPTH; depth > 0; depth /= 2)
+        for (; k + depth <= vectors; k += depth)
+            add_panel_tile(depth, columns, panel, w + k * stride, stride, out + k * PANEL_ROWS);
+}
+
+static void f64_to_f32(size_t n, const double *w, float *restrict out)
+{
+    for (size_t j = 0; j < n; j++)
+        out[j] = (float)w[j];
+}
+
+static void f64_to_i16(size_t n, const double *w, double scale, int16_t *restrict out)
+{
+    const double rounder = 0x1.8p52; /* a sum of this size has no bits left for a fraction */
+    for (size_t j = 0; j < n; j++)
+        out[j] = (int16_t)(int32_t)(w[j] * scale + rounder - rounder);
+}
+
+static void i16_to_f64(size_t n, const int16_t *w, double scale, double *restrict out)
+{
+    for (size_t j = 0; j < n; j++)
+        out[j] = w[j] * scale;
+}
+
+/* Magnitudes order as their upper 32 bits do, and a maximum of integers vectorizes. */
+static double magnitude_bound(size_t n, const double *w)
+{
+    int32_t top = 0;
+    uint64_t bits;
+    for (size_t j = 0; j < n; j++) {
+        memcpy(&bits, w + j, sizeof bits);
+        const int32_t upper = (int32_t)(bits >> 32 & INT32_MAX);
+        top = upper > top ? upper : top;
+    }
+    bits = (uint64_t)top << 32 | UINT32_MAX;
+    double bound;
+    memcpy(&bound, &bits, sizeof bound);
+    return bound;
+}
+
+#endif
