@@ -1,7 +1,22 @@
-criterion = dependency('criterion', required: get_option('tests'))
+criterion = dependency('criterion', required: get_option('tests'), include_type: 'system')
 if not criterion.found()
   subdir_done()
 endif
+
+# Every Criterion program depends on test_support, and every test runs in test_env.
+test_support = declare_dependency(
+  sources: host_machine.system() == 'linux' ? files('support/qemu_exec.c') : [],
+  include_directories: [public_include, private_include, include_directories('support')],
+  dependencies: [criterion, libm, threads],
+)
+
+test_env = environment({
+  'PLA_TEST_DATA': meson.project_source_root() / '..' / 'shared' / 'data',
+  # Criterion lets a leak or undefined behaviour pass unless the sanitizer aborts.
+  'ASAN_OPTIONS': 'abort_on_error=1:allocator_may_return_null=1',
+  'UBSAN_OPTIONS': 'halt_on_error=1:abort_on_error=1:print_stacktrace=1',
+  'TSAN_OPTIONS': 'halt_on_error=1',
+})
 
 subdir('core')
 subdir('io')
