@@ -8,18 +8,48 @@ project('pla', 'c',
 
 cc = meson.get_compiler('c')
 
-# Results are defined bit for bit, so nothing may be fused or reordered, whatever flags a parent
-# project or a packager brings.
-add_project_arguments('-fno-fast-math', '-ffp-contract=off', '-fno-math-errno', '-Wconversion',
+# Results are defined bit for bit, so nothing may be fused, reordered or kept in x87 registers.
+exact_math = ['-fno-fast-math', '-ffp-contract=off', '-fno-math-errno']
+if host_machine.cpu_family() == 'x86'
+  exact_math += ['-msse2', '-mfpmath=sse']
+endif
+add_project_arguments(exact_math, '-Wconversion',
                       '-D_POSIX_C_SOURCE=200809L', '-D_DEFAULT_SOURCE', '-D_DARWIN_C_SOURCE',
                       language: 'c')
 
+# CFLAGS and a parent project's flags follow ours on the command line, but a dependency's follow
+# theirs. So every target that computes depends on libm, which repeats the flags.
+libm = declare_dependency(
+  compile_args: exact_math,
+  dependencies: cc.find_library('m', required: false),
+)
+# Linked with -ffast-math or -Ofast, a library would turn on flush-to-zero in whatever loads it.
+exact_link_args = ['-fno-fast-math', '-fno-unsafe-math-optimizations', '-O3']
+
 public_include = include_directories('include')
 private_include = include_directories('.', 'src')
-libm = cc.find_library('m', required: false)
 threads = dependency('threads')
+
+# Lets what is installed find the libraries in any prefix, and after the prefix has moved.
+libdir = get_option('prefix') / get_option('libdir')
+if get_option('prefix') == '/usr' or host_machine.system() == 'darwin'
+  program_rpath = ''
+  library_rpath = ''
+else
+  relative = get_option('bindir') == 'bin' and not get_option('libdir').startswith('/')
+  program_rpath = relative ? '$ORIGIN/..' / get_option('libdir') : libdir
+  library_rpath = '$ORIGIN'
+endif
+
+# A parent project gets only the libraries, unless it asks for more.
+standalone = not meson.is_subproject() or get_option('tests').enabled()
 
 subdir('kernels')
 subdir('src')
-subdir('bench')
-subdir('tests')
+subdir('packaging')
+if standalone or get_option('bench').enabled()
+  subdir('bench')
+endif
+if standalone
+  subdir('tests')
+endif

@@ -33,7 +33,7 @@ foreach backend : backends
       '-DTABLE=pla_table_' + backend['name'],
     ],
     include_directories: public_include,
-    dependencies: simde,
+    dependencies: [simde, libm],
     gnu_symbol_visibility: 'hidden',
     pic: true,
     # Templates need the optimizer to take shape, and LTO would mix the backends' flags.

@@ -1,4 +1,6 @@
 subdir('core')
 subdir('io')
 subdir('chart')
-subdir('cli')
+if standalone or get_option('cli').enabled()
+  subdir('cli')
+endif
