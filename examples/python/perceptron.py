@@ -5,6 +5,7 @@ python3 perceptron.py
 
 import ctypes
 import sys
+from collections.abc import Callable
 from ctypes import POINTER, byref, c_char_p, c_int, c_size_t, c_uint, c_void_p
 from typing import Any
 
@@ -38,7 +39,7 @@ pla.pla_model_free.argtypes = (c_void_p,)
 pla.pla_model_free.restype = None
 
 
-def call(function: Any, *arguments: object) -> None:
+def call(function: Callable[..., int], *arguments: object) -> None:
     error = ctypes.create_string_buffer(ERROR_SIZE)
     if function(*arguments, error) != 0:
         raise ValueError(error.value.decode())
