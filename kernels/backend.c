@@ -2,6 +2,7 @@
  * instruction set, and names the table in TABLE. */
 #include "backend.h"
 
+#include "rank.h"
 #include "tile.h"
 #include "vocabulary.h"
 #include "weights.h"
@@ -105,10 +106,15 @@ INLINE group f64_sums_as_floats(const f64v *v)
 #define LOAD f64_load_u8
 #include "rows.inc"
 
-#define FILTER_KERNELS(format) {scan_##format, judge_##format, estimate_##format, measure_##format}
+#define FILTER_KERNELS(format)                                                                     \
+    {                                                                                              \
+        scan_##format, judge_##format, estimate_##format, measure_##format                         \
+    }
 #define ROW_KERNELS(format)                                                                        \
-    {add_rows_##format, score_panel_##format, standardize_##format, to_bytes_##format,             \
-     quantize_##format}
+    {                                                                                              \
+        add_rows_##format, score_panel_##format, standardize_##format, to_bytes_##format,          \
+            quantize_##format                                                                      \
+    }
 
 const backend TABLE = {
     .dot_f32 = dot_f32,
@@ -122,9 +128,13 @@ const backend TABLE = {
                 [ARITHMETIC_F32] = FILTER_KERNELS(f32),
                 [ARITHMETIC_U8_F32] = FILTER_KERNELS(u8_f32),
                 [ARITHMETIC_U8_I16] = FILTER_KERNELS(u8_i16)},
-    .rows = {[PLA_F64] = ROW_KERNELS(f64), [PLA_F32] = ROW_KERNELS(f32), [PLA_U8] = ROW_KERNELS(u8)},
+    .rows =
+        {[PLA_F64] = ROW_KERNELS(f64), [PLA_F32] = ROW_KERNELS(f32), [PLA_U8] = ROW_KERNELS(u8)},
     .f64_to_f32 = f64_to_f32,
     .f64_to_i16 = f64_to_i16,
     .i16_to_f64 = i16_to_f64,
     .magnitude_bound = magnitude_bound,
+    .rank_start = rank_start,
+    .rank = rank,
+    .rank_finish = rank_finish,
 };

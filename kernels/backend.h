@@ -4,6 +4,9 @@
 
 #include <pla/pla.h>
 
+/* Templates take their shapes as constant arguments, so they must be inlined to be specialized. */
+#define INLINE static inline __attribute__((always_inline))
+
 enum {
     CACHE_LINE = 64,
     BLOCK_ROWS = 64, /* the most rows that `judge` and `estimate` take: one bit each in a mask */
@@ -43,6 +46,7 @@ typedef struct span {
     const float *norms;    /* at least |(x, 1)| */
     const double *weights; /* per row of `values`; NULL for all ones */
     size_t lookahead;      /* how many visits ahead to prefetch; 0 for none */
+    size_t extent;         /* how many visits `values` and `rows` reach, which may pass `count` */
 } span;
 
 static inline size_t span_row(const span *s, size_t i)
@@ -88,10 +92,10 @@ typedef struct scan {
     filter filter;
     size_t at;            /* the next visit in the span */
     uint64_t first_visit; /* the number of visits before place 0 of the span */
-    double steps[2]; /* -eta and eta */
-    double step_scale; /* from a step to the change in the filter's w, per unit of x */
-    double bias_scale; /* and in its bias */
-    float path;       /* the sum of |step * step_scale| * norm: how far the filter may have moved */
+    double steps[2];      /* -eta and eta */
+    double step_scale;    /* from a step to the change in the filter's w, per unit of x */
+    double bias_scale;    /* and in its bias */
+    float path; /* the sum of |step * step_scale| * norm: how far the filter may have moved */
     float path_limit;
     float slack_per_path;
     int height; /* rows scored at once: 2, 4 or 8 */
@@ -121,18 +125,26 @@ static inline void log_update(scan *state, const span *s, size_t i, double step)
     log->visits[entry] = state->first_visit + span_place(s, i);
 }
 
+/* The two highest scores so far of each row in a block, and which class has the highest. */
+typedef struct ranking {
+    _Alignas(CACHE_LINE) float best[BLOCK_ROWS];
+    float second[BLOCK_ROWS];
+    int32_t winner[BLOCK_ROWS];
+} ranking;
+
 typedef struct filter_kernels {
     scan_result (*scan)(const span *s, scan *state, size_t until);
 
     /* Bit i of the result is about visit first + i. */
     verdicts (*judge)(const span *s, size_t first, size_t count, const filter *f);
 
-    /* Writes the dot products with w[0] and w[1] to out[0] and out[1], which hold BLOCK_ROWS each. A
-     * NULL w[1] gives the rows' norms instead. */
+    /* Writes the dot products with w[0] and w[1] to out[0] and out[1], which hold BLOCK_ROWS each.
+     * A NULL w[1] gives the rows' norms instead. */
     void (*estimate)(const span *s, size_t first, size_t count, const void *const w[2],
                      float *const out[2]);
 
-    /* Writes `count` norms, rounded up to a multiple of 8. One that does not fit a float is infinite. */
+    /* Writes `count` norms, rounded up to a multiple of 8. One that does not fit a float is
+     * infinite. */
     void (*measure)(const span *s, size_t first, size_t count, float *norms);
 } filter_kernels;
 
@@ -175,7 +187,21 @@ typedef struct backend {
     void (*f64_to_i16)(size_t n, const double *w, double scale, int16_t *out); /* to nearest */
     void (*i16_to_f64)(size_t n, const int16_t *w, double scale, double *out);
     double (*magnitude_bound)(size_t n, const double *w); /* max |w[j]|, or a millionth more */
+
+    /* Class 0 starts in the lead with `score`. The result has a bit for each row whose winner does
+     * not lead by more than slack * norm. */
+    void (*rank_start)(ranking *r, size_t count, float score);
+    void (*rank)(ranking *r, size_t count, const float *dots, float bias, int32_t candidate);
+    uint64_t (*rank_finish)(const ranking *r, size_t count, const float *norms, float slack,
+                            int32_t *winners);
 } backend;
+
+INLINE void prefetch_bytes(const void *start, size_t bytes)
+{
+    for (size_t j = 0; j < bytes; j += CACHE_LINE)
+        __builtin_prefetch((const char *)start + j);
+    __builtin_prefetch((const char *)start + bytes - 1);
+}
 
 /* The most roundings between a product and a float filter's sum of n of them. */
 static inline size_t summation_depth(size_t n, size_t lanes)
@@ -183,7 +209,7 @@ static inline size_t summation_depth(size_t n, size_t lanes)
     return n / lanes + 8;
 }
 
-/* The table in use, or NULL while PLA_BACKEND names one that is not available. */
+/* The table in use. */
 const backend *pla_backend_table(void);
 
 #endif

@@ -75,14 +75,14 @@ static const backend *activate(void)
 const backend *pla_backend_table(void)
 {
     const backend *table = active;
-    if (table == &first_call)
-        table = activate();
-    return choice == REFUSED ? NULL : table;
+    return table == &first_call ? activate() : table;
 }
 
 const char *pla_backend(void)
 {
-    return pla_backend_table() ? names[choice] : NULL;
+    (void)pla_backend_table();
+    const size_t chosen = choice;
+    return chosen == REFUSED ? NULL : names[chosen];
 }
 
 const char *pla_backend_name(size_t index)

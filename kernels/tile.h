@@ -17,18 +17,14 @@ typedef struct shape {
 
 INLINE void prefetch_rows(const span *s, size_t first, size_t count, size_t bytes)
 {
-    if (first + count > s->count)
+    if (first + count > s->extent)
         return;
     if (!s->rows && s->pitch == bytes) {
-        bytes *= count;
-        count = 1;
+        prefetch_bytes(span_values(s, first), count * bytes);
+        return;
     }
-    for (size_t i = first; i < first + count; i++) {
-        const char *row = span_values(s, i);
-        for (size_t j = 0; j < bytes; j += CACHE_LINE)
-            __builtin_prefetch(row + j);
-        __builtin_prefetch(row + bytes - 1);
-    }
+    for (size_t i = first; i < first + count; i++)
+        prefetch_bytes(span_values(s, i), bytes);
 }
 
 /* Judges the visits from `at` by their dot products. NaN fails both tests, and so is left to the

@@ -1,13 +1,14 @@
-/* The vocabulary that the build names in VOCABULARY, and the words that are alike in all of them. */
+/* The vocabulary that the build names in VOCABULARY, and the words that are alike in all of them.
+ */
 #ifndef PLA_KERNELS_VOCABULARY_H
 #define PLA_KERNELS_VOCABULARY_H
+
+#include "backend.h"
 
 #include VOCABULARY
 
 #include <string.h>
 
-/* Templates take their shapes as constant arguments, so they must be inlined to be specialized. */
-#define INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 64")
 
 #define PASTE_EXPANDED(a, b) a##_##b

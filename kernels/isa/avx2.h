@@ -45,7 +45,8 @@ static inline simde__m128i load_bytes(const uint8_t *p, size_t n)
 
 static inline f32v f32_load_u8(const uint8_t *p)
 {
-    return simde_mm256_cvtepi32_ps(simde_mm256_cvtepu8_epi32(simde_mm_loadl_epi64((const void *)p)));
+    return simde_mm256_cvtepi32_ps(
+        simde_mm256_cvtepu8_epi32(simde_mm_loadl_epi64((const void *)p)));
 }
 
 static inline f32v f32_load_u8_first(const uint8_t *p, size_t n)

@@ -1,7 +1,8 @@
 /* The vocabulary with one lane, which is also the reference for what each word means.
  *
  * Vectors take the C operators + - and *, with a scalar on either side. Loads and stores accept any
- * alignment. A `_first` load reads n elements, 0 < n < lanes, touches no others and zeroes the rest. */
+ * alignment. A `_first` load reads n elements, 0 < n < lanes, touches no others and zeroes the
+ * rest. */
 #ifndef PLA_ISA_SCALAR_H
 #define PLA_ISA_SCALAR_H
 

@@ -19,7 +19,7 @@ __attribute__((format(printf, 2, 3))) static inline void describe(pla_error *err
 }
 
 /* A macro, so that static analysis sees which status comes back. */
-#define FAIL(error, status, ...) (describe(error, __VA_ARGS__), (status))
+#define FAIL(error, status, ...) (describe(error, __VA_ARGS__), (pla_status)(status))
 
 static inline pla_status out_of_memory(pla_error *error)
 {

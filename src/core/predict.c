@@ -1,0 +1,249 @@
+#include "predict.h"
+
+#include "error.h"
+#include "filter.h"
+#include "float_mode.h"
+#include "parallel.h"
+
+#include <math.h>
+#include <stdatomic.h>
+
+enum { PANEL_CLASSIFIERS = 32, BLOCK_BYTES = 24 << 10 };
+
+typedef struct prediction {
+    const pla_model *model;
+    const backend *backend;
+    layout layout;
+    span rows;
+    size_t first; /* the row that the outputs start at */
+    int32_t *classes;
+    double *scores;
+    _Atomic size_t bad_row; /* the first whose score is not finite */
+} prediction;
+
+static void note_bad_row(prediction *p, size_t row)
+{
+    size_t known = p->bad_row;
+    while (row < known && !atomic_compare_exchange_weak(&p->bad_row, &known, row))
+        continue;
+}
+
+/* The rule's scores of up to PANEL_ROWS rows, at out[k * PANEL_ROWS + i], for classifiers from k0.
+ */
+static void score_panel(const prediction *p, const size_t *rows, size_t count, size_t k0,
+                        size_t classifiers, double *out)
+{
+    const pla_model *m = p->model;
+    if (p->layout.sparse || count * classifiers == 1) {
+        for (size_t k = 0; k < classifiers; k++)
+            for (size_t i = 0; i < count; i++)
+                out[k * PANEL_ROWS + i] = pla_rule_score(&p->layout, span_values(&p->rows, rows[i]),
+                                                         classifier_plane(m, k0 + k));
+        return;
+    }
+    const void *values[PANEL_ROWS];
+    for (size_t i = 0; i < PANEL_ROWS; i++)
+        values[i] = span_values(&p->rows, rows[smaller(i, count - 1)]);
+    p->backend->rows[p->layout.type].score_panel(values, m->features, classifiers,
+                                                 classifier_plane(m, k0).w, out);
+    for (size_t k = 0; k < classifiers; k++)
+        for (size_t i = 0; i < PANEL_ROWS; i++)
+            out[k * PANEL_ROWS + i] += m->bias[k0 + k];
+}
+
+static void decide_exactly(prediction *p, const size_t *rows, size_t count)
+{
+    const size_t total = p->model->classifiers;
+    double best[PANEL_ROWS];
+    int32_t winner[PANEL_ROWS] = {0};
+    /* Of two classes, the first has a score of 0 in effect. */
+    for (size_t i = 0; i < count; i++)
+        best[i] = total == 1 ? 0 : -INFINITY;
+    for (size_t k0 = 0; k0 < total; k0 += PANEL_CLASSIFIERS) {
+        const size_t classifiers = smaller(PANEL_CLASSIFIERS, total - k0);
+        double out[PANEL_CLASSIFIERS * PANEL_ROWS];
+        score_panel(p, rows, count, k0, classifiers, out);
+        for (size_t k = 0; k < classifiers; k++) {
+            for (size_t i = 0; i < count; i++) {
+                const double score = out[k * PANEL_ROWS + i];
+                if (!isfinite(score))
+                    note_bad_row(p, rows[i]);
+                if (p->scores)
+                    p->scores[(rows[i] - p->first) * total + k0 + k] = score;
+                winner[i] += (score > best[i]) * ((int32_t)(k0 + k + (total == 1)) - winner[i]);
+                best[i] = score > best[i] ? score : best[i];
+            }
+        }
+    }
+    for (size_t i = 0; p->classes && i < count; i++)
+        p->classes[rows[i] - p->first] = winner[i];
+}
+
+/* Predicts a block from estimates, and returns a bit for each row that they leave open. Each is
+ * within the band of the rule's score, so a lead of two bands is safe; the rest covers rounding. */
+static uint64_t decide_by_estimates(const prediction *p, size_t first, size_t count)
+{
+    const pla_model *m = p->model;
+    const estimator *e = &m->estimators[p->layout.type];
+    const filter_kernels *kernels = &p->backend->filters[e->arithmetic];
+    span rows = p->rows;
+    ranking r;
+    _Alignas(CACHE_LINE) float norms[BLOCK_ROWS];
+    _Alignas(CACHE_LINE) float dots[2][BLOCK_ROWS];
+    p->backend->rank_start(&r, count, m->classifiers == 1 ? 0 : -INFINITY);
+
+    /* The kernel takes two classifiers at a time, or one and the norms. */
+    if (m->classifiers % 2 == 0) {
+        kernels->measure(&rows, first, count, norms);
+        rows.lookahead = 0;
+    }
+    for (size_t k = 0, taken; k < m->classifiers; k += taken) {
+        taken = 2 - (m->classifiers - k) % 2;
+        const char *w = (const char *)e->w + k * e->pitch;
+        kernels->estimate(&rows, first, count,
+                          (const void *[]){w, taken == 2 ? w + e->pitch : NULL},
+                          (float *[]){dots[0], taken == 2 ? dots[1] : norms});
+        rows.lookahead = 0;
+        for (size_t t = 0; t < taken; t++)
+            p->backend->rank(&r, count, dots[t], (float)(m->bias[k + t] * e->scale),
+                             (int32_t)(k + t + (m->classifiers == 1)));
+    }
+
+    filter f;
+    pla_filter_bound(&f, pla_filter_precision(p->backend, e->arithmetic, m->features, 0),
+                     m->length * e->scale, 0, 0);
+    /* Rounding the weights to integers moved them by at most sqrt(n) / 2. */
+    if (e->arithmetic == ARITHMETIC_U8_I16)
+        f.slack += 0.5F * sqrtf((float)m->features);
+    return p->backend->rank_finish(&r, count, norms, 2.01F * f.slack,
+                                   p->classes + (first - p->first));
+}
+
+static void apply_model(void *context, size_t from, size_t to)
+{
+    prediction *p = context;
+    const pla_model *m = p->model;
+    const bool estimated = p->classes && !p->layout.sparse && m->estimators[p->layout.type].w;
+    const size_t fitting = m->classifiers == 1 ? BLOCK_ROWS : BLOCK_BYTES / p->rows.pitch / 8 * 8;
+    const size_t block = smaller(larger(fitting, 8), BLOCK_ROWS);
+    size_t open[PANEL_ROWS];
+    size_t waiting = 0;
+    for (size_t first = p->first + from; first < p->first + to && first < p->bad_row;
+         first += block) {
+        const size_t count = smaller(block, p->first + to - first);
+        uint64_t left =
+            estimated ? decide_by_estimates(p, first, count) : UINT64_MAX >> (BLOCK_ROWS - count);
+        for (; left; left &= left - 1) {
+            open[waiting++] = first + (size_t)__builtin_ctzll(left);
+            if (waiting == PANEL_ROWS) {
+                decide_exactly(p, open, waiting);
+                waiting = 0;
+            }
+        }
+    }
+    if (waiting)
+        decide_exactly(p, open, waiting);
+}
+
+static pla_status run_prediction(prediction *p, const pla_matrix *x, size_t count, unsigned threads,
+                                 pla_error *error)
+{
+    if (count == 0)
+        return PLA_OK;
+    p->backend = pla_backend_table();
+    p->layout = layout_of(x);
+    p->rows = pla_matrix_span(x);
+    atomic_init(&p->bad_row, SIZE_MAX);
+    const double cost = (double)row_cost(x) * (double)p->model->classifiers;
+    pla_parallel(pla_useful_threads(threads, count, cost), count, apply_model, p);
+    return p->bad_row == SIZE_MAX ? PLA_OK : pla_matrix_blame(x, p->bad_row, error);
+}
+
+pla_status pla_predict_rows(const pla_model *m, const pla_matrix *x, size_t first, size_t count,
+                            unsigned threads, int32_t *classes, pla_error *error)
+{
+    prediction p = {.model = m, .first = first, .classes = classes};
+    return run_prediction(&p, x, count, threads, error);
+}
+
+pla_status pla_score_rows(const pla_model *m, const pla_matrix *x, size_t first, size_t count,
+                          unsigned threads, double *scores, pla_error *error)
+{
+    prediction p = {.model = m, .first = first, .scores = scores};
+    return run_prediction(&p, x, count, threads, error);
+}
+
+pla_status pla_check_rows(const pla_model *m, const pla_matrix *x, pla_error *error)
+{
+    const backend *b;
+    pla_status status = pla_require_backend(&b, error);
+    if (!status && !m)
+        return FAIL(error, PLA_ERROR_ARGUMENT, "the model is missing");
+    if (!status)
+        status = pla_matrix_check(x, error);
+    if (!status && x->rows && x->features != m->features)
+        return FAIL(error, PLA_ERROR_DATA, "the rows have %zu features, but the model has %zu",
+                    x->features, m->features);
+    return status;
+}
+
+static pla_status check_call(const pla_model *m, const pla_matrix *x, const void *output,
+                             pla_error *error)
+{
+    const pla_status status = pla_check_rows(m, x, error);
+    return !status && x->rows && !output
+               ? FAIL(error, PLA_ERROR_ARGUMENT, "there is nowhere to put the results")
+               : status;
+}
+
+IN_DEFAULT_MODE pla_status predict(const pla_model *m, const pla_matrix *x, unsigned threads,
+                                   int32_t *labels, pla_error *error)
+{
+    pla_status status = check_call(m, x, labels, error);
+    if (!status)
+        status = pla_predict_rows(m, x, 0, x->rows, threads, labels, error);
+    for (size_t i = 0; !status && i < x->rows; i++)
+        labels[i] = m->classes.labels[labels[i]];
+    return status;
+}
+
+IN_DEFAULT_MODE pla_status score(const pla_model *m, const pla_matrix *x, unsigned threads,
+                                 double *scores, pla_error *error)
+{
+    const pla_status status = check_call(m, x, scores, error);
+    return status ? status : pla_score_rows(m, x, 0, x->rows, threads, scores, error);
+}
+
+IN_DEFAULT_MODE pla_status distance(const pla_model *m, const pla_matrix *x, unsigned threads,
+                                    double *distances, pla_error *error)
+{
+    const pla_status status = score(m, x, threads, distances, error);
+    for (size_t k = 0; !status && k < m->classifiers; k++) {
+        if (m->w_lengths[k] == 0)
+            return FAIL(error, PLA_ERROR_DATA,
+                        "classifier %zu has only zero weights, so it has no plane to measure from",
+                        k + 1);
+    }
+    for (size_t i = 0; !status && i < x->rows; i++)
+        for (size_t k = 0; k < m->classifiers; k++)
+            distances[i * m->classifiers + k] /= m->w_lengths[k];
+    return status;
+}
+
+pla_status pla_predict(const pla_model *model, const pla_matrix *x, unsigned threads,
+                       int32_t *labels, pla_error *error)
+{
+    RETURN_IN_DEFAULT_MODE(predict(model, x, threads, labels, error));
+}
+
+pla_status pla_score(const pla_model *model, const pla_matrix *x, unsigned threads, double *scores,
+                     pla_error *error)
+{
+    RETURN_IN_DEFAULT_MODE(score(model, x, threads, scores, error));
+}
+
+pla_status pla_distance(const pla_model *model, const pla_matrix *x, unsigned threads,
+                        double *distances, pla_error *error)
+{
+    RETURN_IN_DEFAULT_MODE(distance(model, x, threads, distances, error));
+}

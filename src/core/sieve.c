@@ -1,0 +1,202 @@
+/* The bound.
+ *
+ * A row is x = m + s (q + r), element by element: q its bytes, r its residuals, and m and s the
+ * columns' shifts and steps. Take g = c w s, for a scale c > 0, and round it to 16-bit integers v:
+ *
+ *     c (w . x + b)  =  v . q  +  c (w . m + b)  +  (g - v) . q  +  g . r.
+ *
+ * The kernel forms v . q exactly, and the second term is its bias. The third is at most 255 n / 2,
+ * and goes on its margin. The last is at most |g| |r|: its slack times the row's `norm`.
+ *
+ * A computed residual is off by at most 4 u (255 + |r[j]|), with u = 2^-24, and the sum of their
+ * squares by (n + 1) u of itself; the stored norm allows for both. The kernel's floats round
+ * |v . q| <= 255 sqrt(n) |v|, the bias and the margin by u each, at most three times. The doubles
+ * here and in the rule are off by (n + 4) 2^-53 of c (|w| |m| + |b|) + |g| (|q| + |r|). That is far
+ * below u times the second part, and the first goes on the margin.
+ *
+ * A row whose float norm is not finite is never cleared, so the filter's bound on overflow holds.
+ */
+#include "sieve.h"
+
+#include "parallel.h"
+
+#include <math.h>
+
+enum { SAMPLE_ROWS = 512, CHUNK = 1024, ROW_ALIGNMENT = 16, LOOKAHEAD_BYTES = 2048 };
+
+typedef struct copy_job {
+    const backend *backend;
+    pla_type type;
+    const span *all;
+    size_t pitch;
+    float *shift;
+    float *scale;
+    uint8_t *bytes;
+    float *norms;
+} copy_job;
+
+static size_t byte_pitch(const span *all)
+{
+    return (all->features + ROW_ALIGNMENT - 1) / ROW_ALIGNMENT * ROW_ALIGNMENT;
+}
+
+size_t pla_byte_copy_size(const span *all)
+{
+    return all->count * byte_pitch(all);
+}
+
+/* Spreads the bytes over the range of a sample. A value outside it only leaves a larger residual.
+ */
+static void choose_ranges(const copy_job *job)
+{
+    const span *all = job->all;
+    float *low = job->shift;
+    float *high = job->scale;
+    for (size_t j = 0; j < all->features; j++) {
+        low[j] = 0x1p60F;
+        high[j] = -0x1p60F;
+    }
+    for (size_t i = 0; i < all->count; i += all->count / SAMPLE_ROWS + 1) {
+        const void *row = span_values(all, i);
+        for (size_t j = 0; j < all->features && all->norms[i] < 0x1p60F; j++) {
+            const float value = (float)value_at(job->type, row, j);
+            low[j] = value < low[j] ? value : low[j];
+            high[j] = value > high[j] ? value : high[j];
+        }
+    }
+    for (size_t j = 0; j < all->features; j++)
+        job->scale[j] = high[j] - low[j] > 0x1p-60F ? UINT8_MAX / (high[j] - low[j]) : 1;
+}
+
+static void copy_rows(void *context, size_t first, size_t end)
+{
+    const copy_job *job = context;
+    const span *all = job->all;
+    const size_t n = all->features;
+    const size_t size = type_size(job->type);
+    const float inflation = 1 + (float)(n + 16) * 0x1p-24F;
+    const float allowance = 0x1p-13F * sqrtf((float)n);
+    for (size_t i = first; i < end; i++) {
+        if (all->lookahead && i + all->lookahead < end)
+            prefetch_bytes(span_values(all, i + all->lookahead), n * size);
+        float squares = 0;
+        for (size_t j = 0; j < n; j += CHUNK) {
+            _Alignas(CACHE_LINE) float residuals[CHUNK];
+            const size_t count = smaller(CHUNK, n - j);
+            job->backend->rows[job->type].quantize(
+                count, (const char *)span_values(all, i) + j * size, job->shift + j, job->scale + j,
+                job->bytes + i * job->pitch + j, residuals);
+            squares += job->backend->dot_f32(count, residuals, residuals);
+        }
+        for (size_t j = n; j < job->pitch; j++)
+            job->bytes[i * job->pitch + j] = 0;
+        job->norms[i] = isfinite(all->norms[i]) ? sqrtf(squares) * inflation + allowance : INFINITY;
+    }
+}
+
+bool pla_byte_copy_make(byte_copy *copy, const backend *b, pla_type type, const span *all,
+                        unsigned threads, pool *memory)
+{
+    const size_t n = all->features;
+    copy_job job = {.backend = b, .type = type, .all = all, .pitch = byte_pitch(all)};
+    job.shift = pla_pool_array(memory, n, sizeof *job.shift);
+    job.scale = pla_pool_array(memory, n, sizeof *job.scale);
+    job.bytes = pla_pool_array(memory, all->count, job.pitch);
+    job.norms = pla_pool_array(memory, all->count, sizeof *job.norms);
+    copy->shift = pla_pool_array(memory, n, sizeof *copy->shift);
+    copy->step = pla_pool_array(memory, n, sizeof *copy->step);
+    if (memory->failed)
+        return false;
+
+    choose_ranges(&job);
+    pla_parallel(pla_useful_threads(threads, all->count, 4.0 * (double)n), all->count, copy_rows,
+                 &job);
+    for (size_t j = 0; j < n; j++) {
+        copy->shift[j] = job.shift[j];
+        copy->step[j] = 1.0 / job.scale[j];
+    }
+    copy->shift_length = pla_norm(PLA_F64, n, copy->shift, 1);
+    copy->rows = (span){.values = job.bytes,
+                        .pitch = job.pitch,
+                        .features = job.pitch, /* the padding spares the kernel a partial load */
+                        .count = all->count,
+                        .labels = all->labels,
+                        .norms = job.norms,
+                        .lookahead = larger(8, LOOKAHEAD_BYTES / job.pitch),
+                        .extent = all->count};
+    return true;
+}
+
+void pla_sieve_open(sieve *sv, size_t features, int32_t positive, pool *memory)
+{
+    *sv = (sieve){
+        .features = features,
+        .filter = {.w = pla_pool_zeros(memory, features, sizeof(int16_t)), .positive = positive},
+        .scaled = pla_pool_array(memory, features, sizeof(double))};
+}
+
+void pla_sieve_follow(sieve *sv, const backend *b, const byte_copy *copy, plane p, double length,
+                      double margin)
+{
+    const size_t n = sv->features;
+    for (size_t j = 0; j < n; j++)
+        sv->scaled[j] = p.w[j] * copy->step[j];
+    /* The floor is for squares that underflow. */
+    const double scaled_length = sqrt(b->dot_f64(n, sv->scaled, sv->scaled)) + 0x1p-500;
+    const double c = pla_filter_i16_scale(n, b->magnitude_bound(n, sv->scaled), scaled_length);
+    b->f64_to_i16(n, sv->scaled, c, sv->filter.w);
+
+    const double bias = c * (b->dot_f64(n, p.w, copy->shift) + p.bias);
+    const double in_doubles = (double)(n + 4) * 0x1p-51 * c * length * copy->shift_length;
+    const double in_floats = 0x1p-22 * (0x1p31 + fabs(bias));
+    const double threshold = c * margin + 128 * (double)n + in_doubles + in_floats;
+    sv->filter.bias = (float)bias;
+    sv->filter.margin = fabs(bias) < 0x1p100 ? (float)(1.001 * threshold) : INFINITY;
+    sv->filter.slack = (float)(1.001 * c * scaled_length);
+}
+
+static uint64_t doubtful_rows(const sieve *sv, const backend *b, const byte_copy *copy,
+                              const span *s, size_t first, size_t count)
+{
+    const filter_kernels *kernels = &b->filters[ARITHMETIC_U8_I16];
+    if (!s->places)
+        return kernels->judge(&copy->rows, first, count, &sv->filter).doubtful;
+    float norms[BLOCK_ROWS];
+    for (size_t i = 0; i < count; i++)
+        norms[i] = copy->rows.norms[s->places[first + i]];
+    span block = copy->rows;
+    block.count = count;
+    block.extent = s->count - first;
+    block.rows = s->places + first;
+    block.labels = s->labels + first;
+    block.norms = norms;
+    return kernels->judge(&block, 0, count, &sv->filter).doubtful;
+}
+
+size_t pla_sieve_sift(const sieve *sv, const backend *b, const byte_copy *copy, const span *s,
+                      size_t first, size_t end, sifted *out)
+{
+    size_t count = 0;
+    while (first < end && count <= SIFTED_CAPACITY - BLOCK_ROWS) {
+        const size_t block = smaller(BLOCK_ROWS, end - first);
+        for (uint64_t left = doubtful_rows(sv, b, copy, s, first, block); left; left &= left - 1) {
+            const size_t i = first + (size_t)__builtin_ctzll(left);
+            prefetch_bytes(span_values(s, i), smaller(s->pitch, 512));
+            out->rows[count] = (uint32_t)span_row(s, i);
+            out->places[count] = (uint32_t)span_place(s, i);
+            out->labels[count] = s->labels[i];
+            out->norms[count++] = s->norms[i];
+        }
+        first += block;
+    }
+    out->span = (span){.values = s->values,
+                       .pitch = s->pitch,
+                       .features = s->features,
+                       .count = count,
+                       .rows = out->rows,
+                       .places = out->places,
+                       .labels = out->labels,
+                       .norms = out->norms,
+                       .weights = s->weights};
+    return first;
+}

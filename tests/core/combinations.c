@@ -1,0 +1,96 @@
+/* Options, types, layouts, backends and threads, drawn at random and compared with the oracle.
+ * PLA_TEST_CASES and PLA_TEST_FIRST_CASE choose a longer run, or one case. */
+#include "problems.h"
+
+#include <criterion/criterion.h>
+#include <stdlib.h>
+
+static bool one_in(generator *g, uint32_t n)
+{
+    return random_below(g, n) == 0;
+}
+
+static pla_options draw_options(generator *g)
+{
+    static const double etas[] = {1, 1, 0.1, 0.1, 0.5, 3, 1e-3, 1e-45};
+    static const double margins[] = {0.1, 1, 2.5, 1000};
+    pla_options o = PLA_OPTIONS_INIT;
+    o.eta = etas[random_below(g, 8)];
+    o.seed = random_bits(g);
+    o.order = (pla_order)(one_in(g, 3) ? random_below(g, 4) : random_below(g, 2));
+    o.keep = (pla_keep)random_below(g, 4);
+    o.max_epochs = 1 + random_below(g, o.keep == PLA_KEEP_POCKET ? 5 : 30);
+    o.max_updates = one_in(g, 5) ? 1 + random_below(g, 150) : 0;
+    o.margin = one_in(g, 5) ? margins[random_below(g, 4)] : 0;
+    o.no_bias = one_in(g, 5);
+    o.balanced = one_in(g, 8);
+    o.standardize = one_in(g, 6);
+    o.batch = o.order != PLA_ORDER_RANDOM && one_in(g, 8);
+    o.threads = random_below(g, 4);
+    o.copy_limit = one_in(g, 4) ? 0 : SIZE_MAX;
+    return o;
+}
+
+static pla_model *draw_model(generator *g, const problem *p)
+{
+    const size_t count = p->classes * (p->features + 1);
+    const double unit = one_in(g, 2) ? 1 : one_in(g, 2) ? 0.1 : 6400;
+    double *values = zeros(count, sizeof *values);
+    for (size_t j = 0; j < count; j++)
+        values[j] = ((double)random_below(g, 11) - 5) * unit;
+    pla_model *model;
+    cr_assert_eq(
+        pla_model_create(p->features, p->classes, NULL, values + p->classes, values, &model, NULL),
+        PLA_OK);
+    free(values);
+    return model;
+}
+
+static const char *try_case(uint64_t seed)
+{
+    generator g = {seed};
+    pla_options o = draw_options(&g);
+    const pla_type type = (pla_type)random_below(&g, 3);
+    const flavour kind = type == PLA_U8 ? (flavour)(BYTES + random_below(&g, 2))
+                                        : (flavour)random_below(&g, FLAVOUR_COUNT);
+    const size_t classes = one_in(&g, 3) ? 3 + random_below(&g, 4) : 2;
+    const bool long_one = o.keep != PLA_KEEP_POCKET && one_in(&g, 30);
+    const size_t rows = classes + random_below(&g, long_one ? 2500 : 90);
+    const size_t features = 1 + random_below(&g, one_in(&g, 10) ? 150 : one_in(&g, 2) ? 40 : 9);
+    problem p = make_problem(&g, rows, features, classes, kind, type, one_in(&g, 2) ? 0 : 0.2);
+    if (one_in(&g, 8)) {
+        p.weights = zeros(rows, sizeof *p.weights);
+        for (size_t i = 0; i < rows; i++)
+            p.weights[i] = 0.3 * random_below(&g, 5);
+    }
+    pla_model *init = one_in(&g, 6) ? draw_model(&g, &p) : NULL;
+    o.init = init;
+    while (!pla_backend_select(pla_backend_name(random_below(&g, 5))))
+        continue;
+
+    const bool sparse = one_in(&g, 6);
+    pla_data view = make_view(&p, type, sparse, one_in(&g, 3) ? random_below(&g, 5) : 0);
+    const char *fault = differs_from_oracle(&p, &view, &o, (hooks){.eager = one_in(&g, 2)});
+    free_view(&view);
+    pla_model_free(init);
+    free_problem(&p);
+    return fault;
+}
+
+static uint64_t setting(const char *name, uint64_t otherwise)
+{
+    const char *text = getenv(name);
+    return text ? strtoull(text, NULL, 10) : otherwise;
+}
+
+Test(combinations, every_combination_equals_the_oracle)
+{
+    const uint64_t first = setting("PLA_TEST_FIRST_CASE", 0);
+    const uint64_t end = first + setting("PLA_TEST_CASES", 4000);
+    for (uint64_t seed = first; seed < end; seed++) {
+        const char *fault = try_case(seed);
+        if (fault)
+            cr_assert_fail("case %llu on %s: %s differs", (unsigned long long)seed, pla_backend(),
+                           fault);
+    }
+}

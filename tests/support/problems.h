@@ -1,0 +1,47 @@
+/* Seeded problems, their views in each type and layout, and the comparison with the oracle. */
+#ifndef PLA_TESTS_PROBLEMS_H
+#define PLA_TESTS_PROBLEMS_H
+
+#include "core/random.h"
+#include "core/train.h"
+#include "oracle.h"
+
+typedef enum flavour {
+    SMALL_INTEGERS, /* -3 to 3: near-ties abound once eta is 0.1 */
+    TENTHS,         /* the same over 10, so that the products round too */
+    BELL,           /* roughly normal */
+    OFF_CENTRE,     /* the same, around 100 */
+    BYTES,
+    SMALL_BYTES,   /* 0 to 3 */
+    MOSTLY_ZERO,   /* with some rows all zero */
+    ROW_SCALES,    /* rows times 1e-150 to 1e150, subnormals among them */
+    COLUMN_SCALES, /* columns times 1e-12 to 1e12 */
+    ONE_SCALE,     /* all rows at one of those extremes */
+    FLAVOUR_COUNT
+} flavour;
+
+/* Uniform on [0, 1). */
+double uniform(generator *g);
+
+/* Every value fits `type`; for PLA_U8 the flavour is BYTES or SMALL_BYTES. Labels follow planted
+ * planes, but for a fraction `noise`, and every class occurs. */
+problem make_problem(generator *g, size_t rows, size_t features, size_t classes, flavour kind,
+                     pla_type type, double noise);
+void free_problem(problem *p);
+
+/* Dense rows are followed by `padding` elements that would spoil any result that used them. */
+pla_data make_view(const problem *p, pla_type type, bool sparse, size_t padding);
+void free_view(pla_data *view);
+
+/* NULL if the library trains `view` to the oracle's bits and predicts as it does; else what
+ * differs. */
+const char *differs_from_oracle(const problem *p, const pla_data *view, const pla_options *options,
+                                hooks h);
+
+/* Selects each available backend in turn. */
+#define FOR_EACH_BACKEND(name)                                                                     \
+    for (size_t index_ = 0; pla_backend_name(index_); index_++)                                    \
+        for (const char *name = pla_backend_name(index_); name && pla_backend_select(name);        \
+             name = NULL)
+
+#endif
