@@ -43,6 +43,7 @@ pla_parts = kernel_parts + static_library('core', core_sources,
 libpla = library('pla',
   dependencies: [libm, threads],
   link_whole: pla_parts,
+  link_args: exact_link_args,
   version: meson.project_version(),
   install: true,
 )
