@@ -102,8 +102,8 @@ static void add_tick(ruler *scale, double value, double shown, const char *suffi
         return;
     tick *added = &scale->ticks[scale->tick_count++];
     added->value = value;
-    (void)snprintf(added->label, sizeof added->label, "%s%.14g%s%s", shown < 0 ? "\u2212" : "",
-                   fabs(shown), suffix, scale->axis->unit ? scale->axis->unit : "");
+    snprintf(added->label, sizeof added->label, "%s%.14g%s%s", shown < 0 ? "\u2212" : "",
+             fabs(shown), suffix, scale->axis->unit ? scale->axis->unit : "");
 }
 
 /* `size` picks the suffix, so that the ticks of a linear axis can share one. */

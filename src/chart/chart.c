@@ -90,7 +90,7 @@ static double lay_out(canvas *plot)
 {
     const chart *figure = plot->figure;
     double below = 24 + (figure->x.label ? 22 : 0) + PAD / 2;
-    plot->top = titles_height(figure) + flow_legend(NULL, figure) + 14;
+    plot->top = titles_height(figure) + flow_legend(NULL, figure) + (figure->guide_count ? 20 : 8);
     const double inner =
         figure->height ? figure->height - plot->top - below : natural_plot_height(figure);
     ruler_choose_ticks(&plot->y, inner / 55);
@@ -114,9 +114,11 @@ static double lay_out(canvas *plot)
 static void draw_rule(const canvas *plot, bool vertical, double at, const char *attributes)
 {
     if (vertical)
-        emit(plot->out, "<path d=\"M%.1f %gV%g\" %s/>\n", at, plot->top, plot->bottom, attributes);
+        fprintf(plot->out, "<path d=\"M%.1f %gV%g\" %s/>\n", at, plot->top, plot->bottom,
+                attributes);
     else
-        emit(plot->out, "<path d=\"M%g %.1fH%g\" %s/>\n", plot->left, at, plot->right, attributes);
+        fprintf(plot->out, "<path d=\"M%g %.1fH%g\" %s/>\n", plot->left, at, plot->right,
+                attributes);
 }
 
 static void draw_grid(const canvas *plot, const ruler *scale)
@@ -176,13 +178,13 @@ static void draw_contents(const canvas *plot)
 {
     const double width = plot->right - plot->left;
     const double height = plot->bottom - plot->top;
-    emit(plot->out,
-         "<svg x=\"%g\" y=\"%g\" width=\"%g\" height=\"%g\" viewBox=\"%g %g %g %g\" "
-         "stroke-linejoin=\"round\">\n",
-         plot->left, plot->top, width, height, plot->left, plot->top, width, height);
+    fprintf(plot->out,
+            "<svg x=\"%g\" y=\"%g\" width=\"%g\" height=\"%g\" viewBox=\"%g %g %g %g\" "
+            "stroke-linejoin=\"round\">\n",
+            plot->left, plot->top, width, height, plot->left, plot->top, width, height);
     for (size_t i = 0; i < plot->figure->series_count; i++)
         draw_series(plot, &plot->figure->series[i]);
-    emit(plot->out, "</svg>\n");
+    fprintf(plot->out, "</svg>\n");
     for (size_t i = 0; i < plot->figure->guide_count; i++)
         draw_guide(plot, &plot->figure->guides[i]);
 }
@@ -190,15 +192,15 @@ static void draw_contents(const canvas *plot)
 static void draw_heading(FILE *out, const chart *figure, double height)
 {
     const double width = chart_width(figure);
-    emit(out, "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 %g %g\"", width, height);
+    fprintf(out, "<svg xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 %g %g\"", width, height);
     if (!figure->embedded)
-        emit(out, " width=\"%g\" height=\"%g\"", width, height);
-    emit(out, " role=\"img\" aria-label=\"");
+        fprintf(out, " width=\"%g\" height=\"%g\"", width, height);
+    fprintf(out, " role=\"img\" aria-label=\"");
     chart_escape(out, figure->title ? figure->title : "Chart");
-    emit(out, "\" font-family=\"Helvetica, Arial, sans-serif\">\n"
-              "<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n");
+    fprintf(out, "\" font-family=\"Helvetica, Arial, sans-serif\">\n"
+                 "<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n");
     text_write(out, PAD, PAD + 13, figure->title,
-               (text_style){16, "start", INK, width - 3 * PAD, .weight = 600});
+               (text_style){width < 480 ? 13 : 16, "start", INK, width - 3 * PAD, .weight = 600});
     text_write(out, PAD, titles_height(figure) - 8, figure->subtitle,
                (text_style){12, "start", SOFT_INK, .room = width - 2 * PAD});
 }
@@ -208,9 +210,28 @@ void chart_write(FILE *out, const chart *figure)
     canvas plot = {out, figure, ruler_fit(figure, &figure->x), .y = ruler_fit(figure, &figure->y)};
     const double height = lay_out(&plot);
     draw_heading(out, figure, height);
-    (void)flow_legend(out, figure);
+    flow_legend(out, figure);
     draw_y_axis(&plot);
     draw_x_axis(&plot, height);
     draw_contents(&plot);
-    emit(out, "</svg>\n");
+    fprintf(out, "</svg>\n");
+}
+
+void chart_write_grid(FILE *out, const chart *heading, const chart *panels, size_t count,
+                      size_t columns)
+{
+    chart whole = *heading;
+    whole.width = panels->width * (int)columns;
+    const double top = titles_height(&whole) + flow_legend(NULL, &whole);
+    const size_t rows = (count + columns - 1) / columns;
+    draw_heading(out, &whole, top + (double)rows * panels->height);
+    flow_legend(out, &whole);
+    for (size_t i = 0; i < count; i++) {
+        const size_t row = i / columns;
+        fprintf(out, "<g transform=\"translate(%g %g)\">\n", (double)(i % columns) * panels->width,
+                top + (double)row * panels->height);
+        chart_write(out, &panels[i]);
+        fprintf(out, "</g>\n");
+    }
+    fprintf(out, "</svg>\n");
 }

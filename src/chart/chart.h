@@ -72,6 +72,11 @@ typedef struct chart {
  * allocates nothing. The caller checks the stream for errors. */
 void chart_write(FILE *out, const chart *figure);
 
+/* Writes `count` panels, `columns` to a row, as one <svg> element. All panels have the first one's
+ * width and height, which must be set. `heading` gives only the titles and the legend. */
+void chart_write_grid(FILE *out, const chart *heading, const chart *panels, size_t count,
+                      size_t columns);
+
 /* Writes text for XML or HTML content or a quoted attribute. Control characters and bytes that are
  * not UTF-8 become U+FFFD. */
 void chart_escape(FILE *out, const char *text);

@@ -33,31 +33,31 @@ static void begin_path(FILE *out, const chart_series *series, chart_mark mark)
 {
     const char *colour = colour_of(series);
     const char *dash = DASHES[variant(series, LENGTH(DASHES))];
-    emit(out, "<path opacity=\"%.2g\" ", 1 - series->fade);
+    fprintf(out, "<path opacity=\"%.2g\" ", 1 - series->fade);
     if (mark == CHART_LINE)
-        emit(out, "fill=\"none\" stroke=\"%s\" stroke-width=\"%g\" stroke-dasharray=\"%s\"", colour,
-             series->style == CHART_GREY ? 1.0 : 2.0, dash);
+        fprintf(out, "fill=\"none\" stroke=\"%s\" stroke-width=\"%g\" stroke-dasharray=\"%s\"",
+                colour, series->style == CHART_GREY ? 1.0 : 2.0, dash);
     else if (mark == CHART_HISTOGRAM)
-        emit(out,
-             "fill=\"%s\" fill-opacity=\".4\" stroke=\"%s\" stroke-width=\"1.5\" "
-             "stroke-dasharray=\"%s\"",
-             colour, colour, dash);
+        fprintf(out,
+                "fill=\"%s\" fill-opacity=\".4\" stroke=\"%s\" stroke-width=\"1.5\" "
+                "stroke-dasharray=\"%s\"",
+                colour, colour, dash);
     else if (mark == CHART_RINGS)
-        emit(out, "fill=\"none\" stroke=\"%s\"", colour);
+        fprintf(out, "fill=\"none\" stroke=\"%s\"", colour);
     else
-        emit(out, "fill=\"%s\"", colour);
-    emit(out, " d=\"");
+        fprintf(out, "fill=\"%s\"", colour);
+    fprintf(out, " d=\"");
 }
 
 static void end_path(FILE *out)
 {
-    emit(out, "\"/>\n");
+    fprintf(out, "\"/>\n");
 }
 
 static void add_marker(FILE *out, const chart_series *series, double x, double y)
 {
-    emit(out, "M%.1f %.1f%s", x, y,
-         series->mark == CHART_RINGS ? RING : MARKERS[variant(series, LENGTH(MARKERS))]);
+    fprintf(out, "M%.1f %.1f%s", x, y,
+            series->mark == CHART_RINGS ? RING : MARKERS[variant(series, LENGTH(MARKERS))]);
 }
 
 /* Only the first marker in each cell of a fine grid is drawn. */
@@ -93,7 +93,7 @@ static void draw_line(const canvas *plot, const chart_series *series)
             joined = false;
             continue;
         }
-        emit(plot->out, "%c%.1f %.1f", joined ? 'L' : 'M', x, y);
+        fprintf(plot->out, "%c%.1f %.1f", joined ? 'L' : 'M', x, y);
         joined = true;
         double least = y;
         double most = y;
@@ -106,7 +106,7 @@ static void draw_line(const canvas *plot, const chart_series *series)
             most = fmax(most, y);
         }
         if (most - least > 0.1)
-            emit(plot->out, "V%.1fV%.1fV%.1f", least, most, y);
+            fprintf(plot->out, "V%.1fV%.1fV%.1f", least, most, y);
     }
     end_path(plot->out);
 }
@@ -122,15 +122,15 @@ static void draw_histogram(const canvas *plot, const chart_series *series)
         const double top = ruler_position(&plot->y, series->y[i]);
         const bool filled = !isnan(left + right + top) && top != base;
         if (filled && !open)
-            emit(plot->out, "M%.1f %.1f", left, base);
+            fprintf(plot->out, "M%.1f %.1f", left, base);
         if (filled) /* even a count of one in a million shows */
-            emit(plot->out, "V%.1fH%.1f", fmin(top, base - 2), right);
+            fprintf(plot->out, "V%.1fH%.1f", fmin(top, base - 2), right);
         else if (open)
-            emit(plot->out, "V%.1f", base);
+            fprintf(plot->out, "V%.1f", base);
         open = filled;
     }
     if (open)
-        emit(plot->out, "V%.1f", base);
+        fprintf(plot->out, "V%.1f", base);
     end_path(plot->out);
 }
 
@@ -147,9 +147,8 @@ static void label_bar(const canvas *plot, double value, double centre, double ti
     const bool flat = plot->figure->y.categories;
     const char *unit = flat ? plot->x.axis->unit : plot->y.axis->unit;
     char label[48];
-    (void)snprintf(label, sizeof label,
-                   fabs(value) >= 100 && fabs(value) < 1e7 ? "%.0f%s" : "%.3g%s", value,
-                   unit ? unit : "");
+    snprintf(label, sizeof label, fabs(value) >= 100 && fabs(value) < 1e7 ? "%.0f%s" : "%.3g%s",
+             value, unit ? unit : "");
     text_style style = {.size = 10.5, .anchor = "middle", .colour = SOFT_INK};
     if (flat && breadth >= 9) {
         style.anchor = value < 0 ? "end" : "start";
@@ -176,9 +175,9 @@ static void draw_bars(const canvas *plot, const chart_series *series)
             continue;
         begin_path(plot->out, series, CHART_BARS);
         if (flat)
-            emit(plot->out, "M%.1f %.1fH%.1fv%.1fH%.1fz", base, edge, tip, breadth * 0.92, base);
+            fprintf(plot->out, "M%.1f %.1fH%.1fv%.1fH%.1fz", base, edge, tip, breadth * 0.92, base);
         else
-            emit(plot->out, "M%.1f %.1fV%.1fh%.1fV%.1fz", edge, base, tip, breadth * 0.92, base);
+            fprintf(plot->out, "M%.1f %.1fV%.1fh%.1fV%.1fz", edge, base, tip, breadth * 0.92, base);
         end_path(plot->out);
         label_bar(plot, series->y[i], edge + breadth * 0.46, tip, breadth);
     }
@@ -205,14 +204,14 @@ void draw_key(FILE *out, const chart_series *series, double x, double y)
 {
     if (has_line(series)) {
         begin_path(out, series, CHART_LINE);
-        emit(out, "M%.1f %.1fh%d", x, y, KEY_WIDTH);
+        fprintf(out, "M%.1f %.1fh%d", x, y, KEY_WIDTH);
         end_path(out);
     }
     if (series->mark == CHART_LINE)
         return;
     begin_path(out, series, series->mark);
     if (series->mark == CHART_BARS || series->mark == CHART_HISTOGRAM)
-        emit(out, "M%.1f %.1fh-18v11h18z", x + KEY_WIDTH, y - 5.5);
+        fprintf(out, "M%.1f %.1fh-18v11h18z", x + KEY_WIDTH, y - 5.5);
     else
         add_marker(out, series, x + (has_line(series) ? KEY_WIDTH / 2.0 : KEY_WIDTH - 6), y);
     end_path(out);

@@ -2,17 +2,8 @@
 
 #include "chart/chart.h"
 
-#include <stdarg.h>
 #include <stdint.h>
 #include <string.h>
-
-void emit(FILE *out, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    (void)vfprintf(out, format, arguments);
-    va_end(arguments);
-}
 
 size_t printable_length(const char *text)
 {
@@ -47,11 +38,11 @@ static void escape_span(FILE *out, const char *text, const char *end)
         const size_t length = printable_length(text);
         const char *found = strchr(special, *text);
         if (found)
-            emit(out, "%s", entities[found - special]);
+            fprintf(out, "%s", entities[found - special]);
         else if (length)
-            emit(out, "%.*s", (int)length, text);
+            fprintf(out, "%.*s", (int)length, text);
         else
-            emit(out, "\xef\xbf\xbd");
+            fprintf(out, "\xef\xbf\xbd");
     }
 }
 
@@ -63,7 +54,8 @@ void chart_escape(FILE *out, const char *text)
 /* In ems, for the wider of the common sans-serif fonts. */
 static double character_width(const char *text)
 {
-    if (printable_length(text) > 2 || strchr("mwMW%@", *text))
+    const size_t length = printable_length(text);
+    if (length == 0 || length > 2 || strchr("mwMW%@", *text))
         return 0.98;
     if (strchr(" .,:;'|!()[]/-fijlrtI", *text))
         return 0.36;
@@ -89,18 +81,18 @@ void text_write(FILE *out, double x, double y, const char *text, text_style styl
 {
     if (!text)
         return;
-    emit(out, "<text x=\"%.1f\" y=\"%.1f\" font-size=\"%g\" text-anchor=\"%s\" fill=\"%s\"", x, y,
-         style.size, style.anchor, style.colour);
+    fprintf(out, "<text x=\"%.1f\" y=\"%.1f\" font-size=\"%g\" text-anchor=\"%s\" fill=\"%s\"", x,
+            y, style.size, style.anchor, style.colour);
     if (style.weight)
-        emit(out, " font-weight=\"%d\"", style.weight);
+        fprintf(out, " font-weight=\"%d\"", style.weight);
     if (style.angle != 0)
-        emit(out, " transform=\"rotate(%g %.1f %.1f)\"", style.angle, x, y);
-    emit(out, ">");
+        fprintf(out, " transform=\"rotate(%g %.1f %.1f)\"", style.angle, x, y);
+    fprintf(out, ">");
     if (style.room > 0 && text_width(text, style.size) > style.room + 0.5) {
         escape_span(out, text, fitting_end(text, style.room / style.size - 1));
-        emit(out, "\xe2\x80\xa6");
+        fprintf(out, "\xe2\x80\xa6");
     } else {
         chart_escape(out, text);
     }
-    emit(out, "</text>\n");
+    fprintf(out, "</text>\n");
 }

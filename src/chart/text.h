@@ -23,7 +23,4 @@ double text_width(const char *text, double size);
 /* Writes a <text> element with its baseline at y, or nothing for NULL. */
 void text_write(FILE *out, double x, double y, const char *text, text_style style);
 
-/* fprintf, for callers that check the stream once, at its end. */
-__attribute__((format(printf, 2, 3))) void emit(FILE *out, const char *format, ...);
-
 #endif

@@ -1,0 +1,21 @@
+/* What the command asks of the machine: cores, memory and the time. */
+#ifndef PLA_CLI_MACHINE_H
+#define PLA_CLI_MACHINE_H
+
+#include <stddef.h>
+
+unsigned usable_cores(void);
+
+size_t physical_memory(void);
+
+/* Seconds on a clock that never goes back. */
+double now(void);
+
+/* Zeroed memory. If there is none, the command ends with a message and changes no file. */
+__attribute__((returns_nonnull)) void *allocate(size_t count, size_t size);
+
+/* As realloc and strdup, and ending the command as `allocate` does. */
+__attribute__((returns_nonnull)) void *reallocate(void *memory, size_t bytes);
+__attribute__((returns_nonnull)) char *copy_text(const char *text);
+
+#endif

@@ -1,0 +1,113 @@
+/* Choosing a command, and turning its result into a message and an exit status. */
+#include "cli/files.h"
+#include "cli/machine.h"
+#include "cli/options.h"
+#include "cli/print.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { EXIT_USAGE = 2 };
+
+static const command *const COMMANDS[] = {&train_command, &predict_command,  &eval_command,
+                                          &plot_command,  &generate_command, &backends_command};
+
+static void print_overview(FILE *out)
+{
+    fputs("Usage: pla COMMAND [ARGUMENTS] [OPTIONS]\n\n"
+          "The perceptron: the textbook loop's model, bit for bit, on vector kernels.\n\n"
+          "Commands:\n",
+          out);
+    for (size_t i = 0; i < LENGTH(COMMANDS); i++)
+        fprintf(out, "  %-10s%s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
+    fputs("\nExamples:\n"
+          "  pla generate separable -o data.csv\n"
+          "  pla train data.csv -o model.json\n"
+          "  pla eval model.json data.csv\n"
+          "  pla plot boundary model.json data.csv -o boundary.svg\n\n"
+          "'pla COMMAND --help' lists a command's options. 'pla --version' gives the version.\n"
+          "Exit status: 0 done, 1 bad data or a failed read or write, 2 bad usage.\n",
+          out);
+}
+
+static const command *find_command(const char *name)
+{
+    for (size_t i = 0; i < LENGTH(COMMANDS); i++)
+        if (strcmp(name, COMMANDS[i]->name) == 0)
+            return COMMANDS[i];
+    return NULL;
+}
+
+static pla_status select_backend(const char *name, pla_error *error)
+{
+    if (name ? pla_backend_select(name) : pla_backend() != NULL)
+        return PLA_OK;
+    phrase available = {""};
+    for (size_t i = 0; pla_backend_name(i); i++)
+        if (pla_backend_available(pla_backend_name(i)))
+            available = phrased("%s %s", available.text, pla_backend_name(i));
+    return FAIL(error, PLA_ERROR_BACKEND, "%s names '%s', but this machine's backends are:%s",
+                name ? "--backend" : "PLA_BACKEND", name ? name : getenv("PLA_BACKEND"),
+                available.text);
+}
+
+static pla_status run_command(const command *chosen, int argc, char **argv, pla_error *error)
+{
+    settings s;
+    TRY(parse_arguments(chosen, argc, argv, &s, error));
+    if (s.help) {
+        print_help(chosen);
+        return PLA_OK;
+    }
+    TRY(select_backend(s.backend, error));
+    return chosen->run(&s, error);
+}
+
+static pla_status run_without_command(const char *word, const char *next, pla_error *error)
+{
+    if (strcmp(word, "--version") == 0)
+        printf("pla %s\n", pla_version());
+    else if (strcmp(word, "--help") != 0 && strcmp(word, "-h") != 0 && strcmp(word, "help") != 0)
+        return MISUSE(error, "'%s' is not a command", word);
+    else if (next && find_command(next))
+        print_help(find_command(next));
+    else
+        print_overview(stdout);
+    return PLA_OK;
+}
+
+static int report_failure(const command *chosen, pla_status status, const pla_error *error)
+{
+    fputs("pla: ", stderr);
+    print_text(stderr, error->message);
+    fputs("\n", stderr);
+    if (status == PLA_ERROR_ARGUMENT)
+        fprintf(stderr, "Try 'pla %s%s--help'.\n", chosen ? chosen->name : "", chosen ? " " : "");
+    return status == PLA_ERROR_ARGUMENT || status == PLA_ERROR_BACKEND ? EXIT_USAGE : EXIT_FAILURE;
+}
+
+/* With this, building a report cannot fail part way and leave a field out. */
+static void *allocate_for_json(size_t bytes)
+{
+    return reallocate(NULL, bytes);
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2) {
+        print_overview(stderr);
+        return EXIT_USAGE;
+    }
+    handle_signals();
+    json_set_alloc_funcs(allocate_for_json, free);
+
+    const command *chosen = find_command(argv[1]);
+    pla_error error;
+    pla_output printed;
+    pla_status status = open_output(&printed, NULL, &error);
+    if (status == PLA_OK)
+        status = chosen ? run_command(chosen, argc - 1, argv + 1, &error)
+                        : run_without_command(argv[1], argv[2], &error);
+    status = close_output(&printed, status, &error);
+    return status == PLA_OK ? EXIT_SUCCESS : report_failure(chosen, status, &error);
+}

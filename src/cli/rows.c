@@ -1,0 +1,80 @@
+#include "cli/rows.h"
+
+#include "cli/machine.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static size_t row_start(const pla_matrix *x, size_t row)
+{
+    return x->starts ? x->starts[row] : row * (x->stride ? x->stride : x->features);
+}
+
+static size_t row_length(const pla_matrix *x, size_t row)
+{
+    return x->starts ? x->starts[row + 1] - x->starts[row] : x->features;
+}
+
+static size_t entry_feature(const pla_matrix *x, size_t row, size_t entry)
+{
+    return x->starts ? x->columns[x->starts[row] + entry] : entry;
+}
+
+static double entry_value(const pla_matrix *x, size_t row, size_t entry)
+{
+    const size_t at = row_start(x, row) + entry;
+    if (x->type == PLA_U8)
+        return ((const uint8_t *)x->values)[at];
+    return x->type == PLA_F32 ? ((const float *)x->values)[at] : ((const double *)x->values)[at];
+}
+
+pla_matrix slice_rows(const pla_matrix *x, size_t first, size_t count)
+{
+    static const size_t sizes[] = {[PLA_F64] = 8, [PLA_F32] = 4, [PLA_U8] = 1};
+    pla_matrix slice = *x;
+    slice.rows = count;
+    if (x->starts)
+        slice.starts += first;
+    else
+        slice.values = (const char *)x->values + row_start(x, first) * sizes[x->type];
+    return slice;
+}
+
+double value_at(const pla_matrix *x, size_t row, size_t feature)
+{
+    if (!x->starts)
+        return entry_value(x, row, feature);
+    for (size_t k = 0; k < row_length(x, row); k++)
+        if (entry_feature(x, row, k) == feature)
+            return entry_value(x, row, k);
+    return 0;
+}
+
+void find_means(const pla_matrix *x, double *means)
+{
+    const double share = 1 / (double)x->rows;
+    for (size_t i = 0; i < x->rows; i++)
+        for (size_t k = 0; k < row_length(x, i); k++)
+            means[entry_feature(x, i, k)] += entry_value(x, i, k) * share;
+}
+
+bool scales_differ_widely(const pla_matrix *x)
+{
+    enum { SAMPLE = 500, WIDE_RATIO = 50, MANY_IS_ONE_IN = 10 };
+    double *sizes = allocate(x->features, sizeof *sizes);
+    double largest = 0;
+    for (size_t i = 0; i < x->rows; i += x->rows / SAMPLE + 1)
+        for (size_t k = 0; k < row_length(x, i); k++) {
+            double *size = &sizes[entry_feature(x, i, k)];
+            *size = fmax(*size, fabs(entry_value(x, i, k)));
+            largest = fmax(largest, *size);
+        }
+    size_t used = 0;
+    size_t tiny = 0;
+    for (size_t j = 0; j < x->features; j++) {
+        used += sizes[j] > 0;
+        tiny += sizes[j] > 0 && sizes[j] < largest / WIDE_RATIO;
+    }
+    free(sizes);
+    return tiny * MANY_IS_ONE_IN > used;
+}

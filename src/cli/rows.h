@@ -1,0 +1,17 @@
+/* Looking into a matrix of any type and layout. */
+#ifndef PLA_CLI_ROWS_H
+#define PLA_CLI_ROWS_H
+
+#include <pla/pla.h>
+
+pla_matrix slice_rows(const pla_matrix *x, size_t first, size_t count);
+
+double value_at(const pla_matrix *x, size_t row, size_t feature);
+
+/* Sets each feature's mean. `means` starts as zeros. */
+void find_means(const pla_matrix *x, double *means);
+
+/* Whether, in a sample of the rows, many features are tiny beside the largest. */
+bool scales_differ_widely(const pla_matrix *x);
+
+#endif

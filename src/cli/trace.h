@@ -1,0 +1,42 @@
+/* The trace file: CSV with a line for each update or epoch of each classifier. */
+#ifndef PLA_CLI_TRACE_H
+#define PLA_CLI_TRACE_H
+
+#include "cli/train.h"
+
+/* The numeric columns, in the file's order. The column "class" comes before them. */
+typedef enum trace_column {
+    TRACE_EPOCH,
+    TRACE_UPDATES,
+    TRACE_ERRORS,
+    TRACE_LOSS,
+    TRACE_NORM,
+    TRACE_COSINE,
+    TRACE_COSINE_BOUND,
+    TRACE_ANGLE_GREW,
+    TRACE_COLUMNS
+} trace_column;
+
+extern const char *const TRACE_COLUMN_NAMES[TRACE_COLUMNS];
+
+/* Writes the trace of a run that has been trained, and fills in run->trace. */
+pla_status write_trace(training_run *run, pla_error *error);
+
+/* One classifier's lines. An empty cell is NaN. */
+typedef struct trace_curve {
+    char *name;
+    size_t count, capacity;
+    double *columns[TRACE_COLUMNS];
+} trace_curve;
+
+typedef struct trace_table {
+    trace_curve *curves;
+    size_t count;
+} trace_table;
+
+/* `table` starts as zeros, and is to be released whether or not this succeeds. */
+pla_status read_trace(const char *path, trace_table *table, pla_error *error);
+
+void release_trace(trace_table *table);
+
+#endif

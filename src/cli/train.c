@@ -1,0 +1,167 @@
+#include "cli/train.h"
+
+#include "cli/files.h"
+#include "cli/machine.h"
+#include "cli/progress.h"
+#include "cli/trace.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static bool stdout_is_taken(const settings *s)
+{
+    return is_standard_output(s->output) || is_standard_output(s->trace);
+}
+
+static pla_status check_settings(const settings *s, pla_error *error)
+{
+    if (s->test_labels && !s->test)
+        return MISUSE(error, "--test-labels needs --test");
+    if (s->trace_by != TRACE_AUTO && !s->trace)
+        return MISUSE(error, "--trace-by needs --trace");
+    if (s->json && stdout_is_taken(s))
+        return MISUSE(error, "--json needs standard output to itself");
+
+    const char *data[] = {s->operands[0], s->reading.labels_file, s->test, s->test_labels};
+    const char *outputs[] = {s->output, s->trace};
+    TRY(check_paths(data, LENGTH(data), outputs, LENGTH(outputs), error));
+    /* The starting model may be replaced by the new model, but by nothing else. */
+    const char *inputs[] = {s->init, data[0], data[1], data[2], data[3]};
+    return check_paths(inputs, LENGTH(inputs), &s->trace, 1, error);
+}
+
+static pla_status load_test_data(training_run *run, pla_error *error)
+{
+    /* The training file's schema places the columns, wherever the test file has them. */
+    pla_read_options reading = run->s->reading;
+    reading.label = reading.ignore = NULL;
+    reading.labels_file = run->s->test_labels;
+    const pla_status status =
+        pla_dataset_read(run->s->test, &reading, pla_dataset_schema(run->train), &run->test, error);
+    if (status != PLA_OK && status != PLA_ERROR_IO && run->s->reading.labels_file &&
+        !reading.labels_file) {
+        const pla_error cause = *error;
+        describe(error, "%.900s (for test data, the option is --test-labels)", cause.message);
+    }
+    return status;
+}
+
+static pla_status load(training_run *run, pla_error *error)
+{
+    const settings *s = run->s;
+    const double start = now();
+    if (s->init) {
+        TRY(pla_model_load(s->init, &run->init, &run->init_schema, error));
+        TRY(pla_dataset_read_more(s->operands[0], &s->reading, run->init_schema, &run->init,
+                                  &run->train, error));
+    } else {
+        TRY(pla_dataset_read(s->operands[0], &s->reading, NULL, &run->train, error));
+    }
+    run->options.init = run->init;
+    run->load_seconds = now() - start;
+    return s->test ? load_test_data(run, error) : PLA_OK;
+}
+
+static pla_status fit(training_run *run, pla_error *error)
+{
+    const pla_data *data = pla_dataset_data(run->train);
+    const pla_data *test = run->test ? pla_dataset_data(run->test) : NULL;
+    const size_t seeds = (size_t)run->s->repeat;
+    run->trials = allocate(seeds, sizeof *run->trials);
+
+    progress_bar bar;
+    const pla_options options = start_progress(&bar, "Training", run->options);
+    const double start = now();
+    const pla_status status =
+        seeds ? pla_repeat(data, test, &options, seeds, run->trials, &run->model, error)
+              : pla_train(data, &options, &run->model, &run->trials->report, error);
+    run->train_seconds = now() - start;
+    end_progress(&bar);
+    return blame(run->s->operands[0], status, error);
+}
+
+static pla_status count_errors(const training_run *run, const pla_dataset *dataset,
+                               const char *path, size_t *errors, pla_error *error)
+{
+    if (!dataset || run->s->repeat) /* pla_repeat has counted them */
+        return PLA_OK;
+    const pla_data *data = pla_dataset_data(dataset);
+    return blame(path,
+                 pla_evaluate(run->model, data, run->options.threads, errors, NULL, NULL, error),
+                 error);
+}
+
+static bool is_plain_rule(const pla_options *o)
+{
+    return !o->init && o->margin == 0 && !o->balanced && !o->standardize && !o->batch;
+}
+
+static pla_status apply_theorem(training_run *run, pla_error *error)
+{
+    if (run->trials->report.stop != PLA_STOP_SEPARATED || !is_plain_rule(&run->options))
+        return PLA_OK;
+    const size_t classifiers = pla_model_classifiers(run->model);
+    pla_convergence *each = allocate(classifiers, sizeof *each);
+    const pla_status status = pla_convergence_bound(run->model, pla_dataset_data(run->train),
+                                                    run->options.no_bias, each, error);
+    run->theorem = each[0];
+    for (size_t k = 1; k < classifiers; k++) {
+        run->theorem.margin = fmin(run->theorem.margin, each[k].margin);
+        run->theorem.bound = nextafter(run->theorem.bound + each[k].bound, INFINITY);
+    }
+    /* Pocket or average weights need not be a separator. */
+    run->theorem_applies = status == PLA_OK && isfinite(run->theorem.bound);
+    free(each);
+    return status == PLA_ERROR_OVERFLOW ? PLA_OK : status;
+}
+
+/* The model is saved last, so that a run that fails or is stopped leaves the earlier one. */
+static pla_status train(training_run *run, pla_error *error)
+{
+    const settings *s = run->s;
+    TRY(check_settings(s, error));
+    TRY(load(run, error));
+    TRY(fit(run, error));
+    TRY(count_errors(run, run->train, s->operands[0], &run->trials->train_errors, error));
+    TRY(count_errors(run, run->test, s->test, &run->trials->test_errors, error));
+    TRY(apply_theorem(run, error));
+    if (s->trace)
+        TRY(write_trace(run, error));
+    if (s->output)
+        TRY(save_model(s->output, run->model, pla_dataset_schema(run->train), error));
+    if (s->json)
+        print_train_json(run);
+    else
+        print_train_summary(stdout_is_taken(s) ? stderr : stdout, run);
+    return PLA_OK;
+}
+
+static pla_status run_train(const settings *s, pla_error *error)
+{
+    training_run run = {.s = s, .options = s->training};
+    const pla_status status = train(&run, error);
+    free(run.trials);
+    pla_dataset_free(run.test);
+    pla_dataset_free(run.train);
+    pla_schema_free(run.init_schema);
+    pla_model_free(run.model);
+    pla_model_free(run.init);
+    return status;
+}
+
+const command train_command = {
+    .name = "train",
+    .operands = "DATA",
+    .least_operands = 1,
+    .most_operands = 1,
+    .groups = OPTIONS_TRAIN | OPTIONS_JSON | OPTIONS_RULE | OPTIONS_READING | OPTIONS_MACHINE,
+    .summary = "learn a model from labelled rows",
+    .description = "Trains a perceptron, one class against the rest if there are more than two.\n"
+                   "DATA is delimited text, LIBSVM, .npy or IDX, gzipped or not, or - for\n"
+                   "standard input.\n",
+    .examples = "  pla train data.csv -o model.json\n"
+                "  pla train data.csv --order cyclic --keep last --trace trace.csv\n"
+                "  pla train data.csv --order random --keep pocket --max-updates 50 --repeat 200\n"
+                "  pla train data.csv --init model.json -o model.json --max-epochs 10\n",
+    .run = run_train,
+};

@@ -1,0 +1,31 @@
+/* A run of `pla train`: what it read, and what it found. */
+#ifndef PLA_CLI_TRAIN_H
+#define PLA_CLI_TRAIN_H
+
+#include "cli/command.h"
+
+#include <stdio.h>
+
+typedef struct trace_summary {
+    pla_trace_by by;
+    uint64_t angle_grew; /* summed over classifiers */
+} trace_summary;
+
+typedef struct training_run {
+    const settings *s;
+    pla_options options;
+    pla_model *init, *model;
+    pla_schema *init_schema;
+    pla_dataset *train, *test;
+    pla_trial *trials; /* one for each seed; the model is the first's */
+    double load_seconds, train_seconds;
+    bool theorem_applies;
+    pla_convergence theorem; /* over all classifiers: the least margin, and the bounds' sum */
+    trace_summary trace;
+} training_run;
+
+void print_train_summary(FILE *out, const training_run *run);
+
+void print_train_json(const training_run *run);
+
+#endif

@@ -1,0 +1,202 @@
+/* The report of `pla train`, in plain words or as JSON. */
+#include "cli/option_table.h"
+#include "cli/print.h"
+#include "cli/rows.h"
+#include "cli/spread.h"
+#include "cli/train.h"
+
+#include <fenv.h>
+#include <math.h>
+
+static const char *const STOP_NAMES[] = {[PLA_STOP_SEPARATED] = "separated",
+                                         [PLA_STOP_MAX_UPDATES] = "max-updates",
+                                         [PLA_STOP_MAX_EPOCHS] = "max-epochs"};
+
+static size_t row_count(const pla_dataset *dataset)
+{
+    return pla_dataset_data(dataset)->x.rows;
+}
+
+static void print_stop(FILE *out, const training_run *run)
+{
+    static const char *const kept[] = {[PLA_KEEP_LAST] = "the last weights",
+                                       [PLA_KEEP_POCKET] = "the pocket weights, the best seen",
+                                       [PLA_KEEP_AVERAGE] = "the average weights"};
+    const pla_report *report = &run->trials->report;
+    const phrase work = phrased("%s in %s", counted(report->updates, "update").text,
+                                counted(report->epochs, "epoch").text);
+    if (report->stop == PLA_STOP_SEPARATED)
+        fprintf(out, "The data was separated after %s.\n", work.text);
+    else
+        fprintf(out, "The data was not separated: training stopped at --%s, after %s.\n",
+                STOP_NAMES[report->stop], work.text);
+    const bool chosen = run->options.keep == PLA_KEEP_AUTO && report->kept == PLA_KEEP_AVERAGE;
+    fprintf(out, "Kept %s%s.\n", kept[report->kept],
+            chosen ? ", which make fewer errors than the last" : "");
+}
+
+/* printf follows the rounding mode, so the digits shown are bounds too. */
+static phrase rounded(double value, int direction)
+{
+    fesetround(direction);
+    const phrase text = phrased("%.4g", value);
+    fesetround(FE_TONEAREST);
+    return text;
+}
+
+static void print_theorem(FILE *out, const training_run *run)
+{
+    const pla_convergence *t = &run->theorem;
+    const bool several = pla_model_classifiers(run->model) > 1;
+    const phrase bound =
+        t->bound < 1e15 ? grouped((uint64_t)ceil(t->bound)) : rounded(t->bound, FE_UPWARD);
+    fprintf(out, "Convergence theorem: radius R = %s and %smargin gamma = %s, so\n",
+            rounded(t->radius, FE_UPWARD).text, several ? "least " : "",
+            rounded(t->margin, FE_DOWNWARD).text);
+    fprintf(out, "  the bound (R / gamma)^2%s allows %s updates; training made %s.\n",
+            several ? ", summed over classes," : "", bound.text,
+            grouped(run->trials->report.updates).text);
+}
+
+static void print_advice(FILE *out, const training_run *run)
+{
+    const pla_trial *first = run->trials;
+    if (first->report.stop == PLA_STOP_SEPARATED)
+        return;
+    if (first->train_errors == 0)
+        fputs("The kept weights classify every training row correctly all the same.\n", out);
+    else if (pla_model_classifiers(run->model) > 1)
+        fputs("Either no plane splits some class from the rest, or it needs a higher limit.\n",
+              out);
+    else
+        fputs("Either no plane separates the classes, or it needs a higher limit.\n", out);
+    if (!run->options.standardize && scales_differ_widely(&pla_dataset_data(run->train)->x))
+        fputs("The columns differ widely in scale, so --standardize is likely to help.\n", out);
+}
+
+static size_t separated_runs(const training_run *run)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < run->s->repeat; i++)
+        count += run->trials[i].report.stop == PLA_STOP_SEPARATED;
+    return count;
+}
+
+static void print_repeats(FILE *out, const training_run *run)
+{
+    const size_t seeds = (size_t)run->s->repeat;
+    fprintf(out,
+            "\nThe lines above are for the first of %s. Of all the runs, %s separated the data.\n",
+            counted(seeds, "seed").text, grouped(separated_runs(run)).text);
+    if (run->options.order == PLA_ORDER_CYCLIC)
+        fputs("Cyclic order uses no seed, so the runs are all the same.\n", out);
+    print_spread(out, "Updates", spread_of(run->trials, seeds, MEASURE_UPDATES, 0));
+    if (run->test)
+        print_spread(out, "Test error",
+                     spread_of(run->trials, seeds, MEASURE_TEST_ERRORS, row_count(run->test)));
+}
+
+static void print_path(FILE *out, const char *lead, const char *path)
+{
+    fputs(lead, out);
+    print_text(out, path[0] == '-' && !path[1] ? "standard output" : path);
+    fputs(".\n", out);
+}
+
+static void print_files(FILE *out, const training_run *run)
+{
+    if (run->s->trace) {
+        fprintf(out, "The angle to the final weights grew at %s of %s.\n",
+                grouped(run->trace.angle_grew).text,
+                counted(run->trials->report.updates, "update").text);
+        print_path(out,
+                   run->trace.by == PLA_TRACE_BY_UPDATE ? "Wrote a trace by update to "
+                                                        : "Wrote a trace by epoch to ",
+                   run->s->trace);
+    }
+    if (run->s->output)
+        print_path(out, "Saved the model to ", run->s->output);
+    else
+        fputs("The model was not saved; -o MODEL saves it.\n", out);
+}
+
+void print_train_summary(FILE *out, const training_run *run)
+{
+    const size_t rows = row_count(run->train);
+    fprintf(out, "Trained on %s, %s and %s in %s (%s, %s).\n", counted(rows, "row").text,
+            counted(pla_model_features(run->model), "feature").text,
+            counted(pla_model_classes(run->model), "class").text, duration(run->train_seconds).text,
+            pla_backend(), counted(run->options.threads, "thread").text);
+    print_missing(out, run->s->operands[0], pla_dataset_dropped(run->train),
+                  pla_dataset_filled(run->train));
+    if (run->test)
+        print_missing(out, run->s->test, pla_dataset_dropped(run->test),
+                      pla_dataset_filled(run->test));
+    print_stop(out, run);
+    fprintf(out, "Training accuracy: %s\n", accuracy(run->trials->train_errors, rows).text);
+    if (run->test)
+        fprintf(out, "Test accuracy: %s\n",
+                accuracy(run->trials->test_errors, row_count(run->test)).text);
+    if (run->theorem_applies)
+        print_theorem(out, run);
+    print_advice(out, run);
+    print_files(out, run);
+    if (run->s->repeat)
+        print_repeats(out, run);
+}
+
+static void add_test(json_t *report, const training_run *run)
+{
+    json_object_set_new(report, "test_rows", json_count(row_count(run->test)));
+    json_object_set_new(report, "test_errors", json_count(run->trials->test_errors));
+    json_object_set_new(report, "test_dropped_rows", json_count(pla_dataset_dropped(run->test)));
+    json_object_set_new(report, "test_filled_cells", json_count(pla_dataset_filled(run->test)));
+}
+
+static void add_repeats(json_t *report, const training_run *run)
+{
+    const size_t seeds = (size_t)run->s->repeat;
+    json_object_set_new(report, "repeat", json_count(seeds));
+    json_object_set_new(report, "separated_runs", json_count(separated_runs(run)));
+    add_spread(report, "updates", spread_of(run->trials, seeds, MEASURE_UPDATES, 0));
+    if (run->test)
+        add_spread(report, "test_error",
+                   spread_of(run->trials, seeds, MEASURE_TEST_ERRORS, row_count(run->test)));
+}
+
+void print_train_json(const training_run *run)
+{
+    const pla_report *first = &run->trials->report;
+    json_t *classes = json_array();
+    for (size_t k = 0; k < pla_model_classes(run->model); k++)
+        json_array_append_new(
+            classes, json_string(pla_schema_class_name(pla_dataset_schema(run->train), k)));
+    json_t *report = json_object();
+    json_object_set_new(report, "rows", json_count(row_count(run->train)));
+    json_object_set_new(report, "features", json_count(pla_model_features(run->model)));
+    json_object_set_new(report, "classes", classes);
+    json_object_set_new(report, "dropped_rows", json_count(pla_dataset_dropped(run->train)));
+    json_object_set_new(report, "filled_cells", json_count(pla_dataset_filled(run->train)));
+    json_object_set_new(report, "order", json_string(ORDER_NAMES[run->options.order]));
+    json_object_set_new(report, "stop", json_string(STOP_NAMES[first->stop]));
+    json_object_set_new(report, "kept", json_string(KEEP_NAMES[first->kept]));
+    json_object_set_new(report, "epochs", json_count(first->epochs));
+    json_object_set_new(report, "updates", json_count(first->updates));
+    json_object_set_new(report, "train_errors", json_count(run->trials->train_errors));
+    if (run->test)
+        add_test(report, run);
+    if (run->theorem_applies) {
+        json_object_set_new(report, "radius", json_measure(run->theorem.radius));
+        json_object_set_new(report, "gamma", json_measure(run->theorem.margin));
+        json_object_set_new(report, "bound", json_measure(run->theorem.bound));
+    }
+    if (run->s->trace)
+        json_object_set_new(report, "angle_grew", json_count(run->trace.angle_grew));
+    if (run->s->repeat)
+        add_repeats(report, run);
+    json_object_set_new(report, "backend", json_string(pla_backend()));
+    json_object_set_new(report, "threads", json_count(run->options.threads));
+    json_object_set_new(report, "load_seconds", json_measure(run->load_seconds));
+    json_object_set_new(report, "train_seconds", json_measure(run->train_seconds));
+    print_json(report);
+}
