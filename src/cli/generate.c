@@ -1,6 +1,7 @@
 #include "cli/files.h"
 #include "cli/machine.h"
 #include "cli/options.h"
+#include "core/matrix.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -18,11 +19,6 @@ typedef struct table {
     size_t features;
     bool labelled, npy;
 } table;
-
-static size_t value_size(pla_type type)
-{
-    return type == PLA_F32 ? sizeof(float) : sizeof(double);
-}
 
 static bool wants_npy(const settings *s, const char *path)
 {
@@ -57,8 +53,8 @@ static void write_npy_row(const table *t, const void *values, int32_t label)
 {
     const float narrow = (float)label;
     const double wide = label;
-    fwrite(values, value_size(t->type), t->features, t->output.file);
-    fwrite(t->type == PLA_F32 ? (const void *)&narrow : &wide, value_size(t->type), t->labelled,
+    fwrite(values, type_size(t->type), t->features, t->output.file);
+    fwrite(t->type == PLA_F32 ? (const void *)&narrow : &wide, type_size(t->type), t->labelled,
            t->output.file);
 }
 
@@ -67,8 +63,7 @@ static void write_csv_row(const table *t, const void *values, int32_t label)
 {
     for (size_t j = 0; j < t->features; j++) {
         char text[PLA_DOUBLE_TEXT];
-        const size_t length = pla_format_double(
-            t->type == PLA_F32 ? ((const float *)values)[j] : ((const double *)values)[j], text);
+        const size_t length = pla_format_double(value_at(t->type, values, j), text);
         text[length] = separator_after(t, j);
         fwrite(text, 1, length + 1, t->output.file);
     }
@@ -93,7 +88,7 @@ static pla_status write_tables(const settings *s, pla_source *source, pla_error 
     if (status == PLA_OK && s->labels_output)
         status = open_table(&labels, s, s->labels_output, error);
 
-    void *values = allocate(rows.features, value_size(rows.type));
+    void *values = allocate(rows.features, type_size(rows.type));
     bool writing = status == PLA_OK;
     for (uint64_t i = 0; writing && i < s->rows; i++) {
         int32_t label;

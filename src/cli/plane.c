@@ -78,8 +78,8 @@ static void fit_axis(plane_view *view, const scored_file *file, size_t which)
     double low = INFINITY;
     double high = -INFINITY;
     for (size_t i = 0; i < file->data->x.rows; i++) {
-        low = fmin(low, value_at(&file->data->x, i, feature));
-        high = fmax(high, value_at(&file->data->x, i, feature));
+        low = fmin(low, cell_value(&file->data->x, i, feature));
+        high = fmax(high, cell_value(&file->data->x, i, feature));
     }
     const double margin = high > low ? high * 0.05 - low * 0.05 : fmax(1, fabs(high) / 8);
     const char *name = pla_schema_feature_name(file->schema, feature);
@@ -105,8 +105,8 @@ static void sample_rows(plane_view *view, const pla_data *data, size_t budget)
             continue;
         credit[k] -= sizes[k];
         view->shown[view->shown_count++] = i;
-        add_point(&view->points[k], value_at(&data->x, i, view->features[0]),
-                  value_at(&data->x, i, view->features[1]));
+        add_point(&view->points[k], cell_value(&data->x, i, view->features[0]),
+                  cell_value(&data->x, i, view->features[1]));
     }
 }
 

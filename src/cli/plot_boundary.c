@@ -41,8 +41,8 @@ static frame *add_frame(scene *sc)
     for (size_t i = 0; i < view->shown_count; i++) {
         const size_t row = view->shown[i];
         if (file->predicted[row] != file->data->labels[row])
-            add_point(&f->mistakes, value_at(&file->data->x, row, view->features[0]),
-                      value_at(&file->data->x, row, view->features[1]));
+            add_point(&f->mistakes, cell_value(&file->data->x, row, view->features[0]),
+                      cell_value(&file->data->x, row, view->features[1]));
     }
 
     for (size_t k = 0; k < view->classes; k++) {

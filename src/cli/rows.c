@@ -1,19 +1,10 @@
 #include "cli/rows.h"
 
 #include "cli/machine.h"
+#include "core/matrix.h"
 
 #include <math.h>
 #include <stdlib.h>
-
-static size_t row_start(const pla_matrix *x, size_t row)
-{
-    return x->starts ? x->starts[row] : row * (x->stride ? x->stride : x->features);
-}
-
-static size_t row_length(const pla_matrix *x, size_t row)
-{
-    return x->starts ? x->starts[row + 1] - x->starts[row] : x->features;
-}
 
 static size_t entry_feature(const pla_matrix *x, size_t row, size_t entry)
 {
@@ -22,25 +13,21 @@ static size_t entry_feature(const pla_matrix *x, size_t row, size_t entry)
 
 static double entry_value(const pla_matrix *x, size_t row, size_t entry)
 {
-    const size_t at = row_start(x, row) + entry;
-    if (x->type == PLA_U8)
-        return ((const uint8_t *)x->values)[at];
-    return x->type == PLA_F32 ? ((const float *)x->values)[at] : ((const double *)x->values)[at];
+    return value_at(x->type, x->values, row_start(x, row) + entry);
 }
 
 pla_matrix slice_rows(const pla_matrix *x, size_t first, size_t count)
 {
-    static const size_t sizes[] = {[PLA_F64] = 8, [PLA_F32] = 4, [PLA_U8] = 1};
     pla_matrix slice = *x;
     slice.rows = count;
     if (x->starts)
         slice.starts += first;
     else
-        slice.values = (const char *)x->values + row_start(x, first) * sizes[x->type];
+        slice.values = row_values(x, first);
     return slice;
 }
 
-double value_at(const pla_matrix *x, size_t row, size_t feature)
+double cell_value(const pla_matrix *x, size_t row, size_t feature)
 {
     if (!x->starts)
         return entry_value(x, row, feature);

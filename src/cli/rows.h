@@ -6,7 +6,7 @@
 
 pla_matrix slice_rows(const pla_matrix *x, size_t first, size_t count);
 
-double value_at(const pla_matrix *x, size_t row, size_t feature);
+double cell_value(const pla_matrix *x, size_t row, size_t feature);
 
 /* Sets each feature's mean. `means` starts as zeros. */
 void find_means(const pla_matrix *x, double *means);

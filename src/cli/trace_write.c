@@ -3,6 +3,7 @@
 #include "cli/files.h"
 #include "cli/print.h"
 #include "cli/progress.h"
+#include "core/matrix.h"
 
 #include <csv.h>
 #include <math.h>
@@ -69,7 +70,7 @@ static bool write_point(void *context, const pla_trace_point *point)
 static pla_trace_by choose_step(const training_run *run)
 {
     const pla_matrix *x = &pla_dataset_data(run->train)->x;
-    const double values = (double)(x->starts ? x->starts[x->rows] : x->rows * x->features);
+    const double values = (double)stored_values(x);
     const double updates = (double)run->trials->report.updates;
     const bool is_short = updates <= 1e5 && updates * values <= 1e9;
     const trace_by asked = run->s->trace_by;

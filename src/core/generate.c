@@ -2,6 +2,7 @@
 #include <pla/generate.h>
 
 #include "core/error.h"
+#include "core/float_mode.h"
 #include "core/random.h"
 
 #include <math.h>
@@ -125,7 +126,7 @@ static int32_t next_row(pla_source *source)
     return uniform(&source->random) < source->recipe.flip ? -label : label;
 }
 
-void pla_source_draw(pla_source *source, size_t rows, void *values, int32_t *labels)
+IN_DEFAULT_MODE void draw(pla_source *source, size_t rows, void *values, int32_t *labels)
 {
     const size_t features = source->recipe.features;
     for (size_t i = 0; i < rows; i++) {
@@ -136,6 +137,13 @@ void pla_source_draw(pla_source *source, size_t rows, void *values, int32_t *lab
             for (size_t j = 0; j < features; j++)
                 ((float *)values)[i * features + j] = (float)source->row[j];
     }
+}
+
+void pla_source_draw(pla_source *source, size_t rows, void *values, int32_t *labels)
+{
+    const float_mode host_mode = enter_default_mode();
+    draw(source, rows, values, labels);
+    restore_mode(host_mode);
 }
 
 static pla_status plant_separator(pla_source *source, pla_error *error)
@@ -180,7 +188,7 @@ static pla_status check_recipe(const pla_recipe *recipe, pla_error *error)
     return PLA_OK;
 }
 
-pla_status pla_source_create(const pla_recipe *recipe, pla_source **source, pla_error *error)
+IN_DEFAULT_MODE pla_status create(const pla_recipe *recipe, pla_source **source, pla_error *error)
 {
     *source = NULL;
     pla_status status = check_recipe(recipe, error);
@@ -196,6 +204,11 @@ pla_status pla_source_create(const pla_recipe *recipe, pla_source **source, pla_
     else
         free(made);
     return status;
+}
+
+pla_status pla_source_create(const pla_recipe *recipe, pla_source **source, pla_error *error)
+{
+    RETURN_IN_DEFAULT_MODE(create(recipe, source, error));
 }
 
 void pla_source_free(pla_source *source)
