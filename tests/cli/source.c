@@ -42,7 +42,7 @@ static uint64_t checksum(void)
 
 Test(source, the_bits_depend_on_neither_cpu_nor_pieces_nor_rounding_mode)
 {
-    const uint64_t recorded = 0U;
+    const uint64_t recorded = 0x10069df335ac0aa4U;
     draw(gaussian(0.1, 0.1), ROWS);
     cr_expect_eq(checksum(), recorded, "%llx", (unsigned long long)checksum());
     fesetround(FE_UPWARD);
