@@ -7,7 +7,29 @@ with_oracle = declare_dependency(
   dependencies: [libm, threads],
 )
 
-foreach name : ['combinations']
+# `portable` is what also runs on emulated CPUs.
+suites = {
+  'kernels': ['core', 'portable'],
+  'rule': ['core', 'portable'],
+  'combinations': 'core',
+  'library': 'core',
+  'long_vectors': 'core',
+  'theorem': 'core',
+}
+foreach name, suite : suites
   test(name, executable(name, name + '.c', dependencies: [test_support, with_oracle]),
+    env: test_env, suite: suite, timeout: 600)
+endforeach
+
+wrap_allocation = '-Wl,--wrap=malloc,--wrap=calloc,--wrap=free'
+if cc.has_link_argument(wrap_allocation)
+  test('memory',
+    executable('memory', 'memory.c', link_args: wrap_allocation,
+      dependencies: [test_support, with_oracle]),
     env: test_env, suite: 'core', timeout: 600)
+endif
+
+foreach name, suite : {'fingerprint': ['core', 'portable'], 'threads': 'threads'}
+  test(name, executable(name, name + '.c', dependencies: with_oracle),
+    env: test_env, suite: suite, timeout: 600)
 endforeach

@@ -1,0 +1,148 @@
+/* Allocations, counted and made to fail through the linker's --wrap. */
+#include "problems.h"
+
+#include <criterion/criterion.h>
+#include <malloc.h>
+#include <stdlib.h>
+
+static bool armed;
+static size_t calls;
+static size_t failing_call;
+static size_t bytes;
+static size_t peak;
+static long live;
+
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names
+void *__real_calloc(size_t count, size_t size);
+void __real_free(void *memory);
+
+void *__wrap_calloc(size_t count, size_t size)
+{
+    if (armed && ++calls == failing_call)
+        return NULL;
+    void *memory = __real_calloc(count, size);
+    live += armed;
+    bytes += malloc_usable_size(memory);
+    peak = bytes > peak ? bytes : peak;
+    return memory;
+}
+
+void *__wrap_malloc(size_t size)
+{
+    return __wrap_calloc(1, size);
+}
+
+void __wrap_free(void *memory)
+{
+    live -= armed && memory;
+    bytes -= malloc_usable_size(memory);
+    __real_free(memory);
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
+static void arm(size_t call)
+{
+    calls = bytes = peak = 0;
+    failing_call = call;
+    armed = true;
+}
+
+static bool accept_point(void *context, const pla_trace_point *point)
+{
+    *(double *)context += point->loss;
+    return true;
+}
+
+/* Uses every function that allocates, and sums up their results. */
+static pla_status exercise(const pla_data *data, const pla_options *options, double *sum)
+{
+    pla_model *model;
+    pla_trial trials[2];
+    pla_convergence bounds[3];
+    size_t errors;
+    const pla_options plain = PLA_OPTIONS_INIT;
+    pla_status status = pla_train_with(data, options, (hooks){.eager = true}, &model, NULL, NULL);
+    if (!status)
+        status = pla_update(model, data, &plain, NULL, NULL);
+    if (!status)
+        status = pla_evaluate(model, data, 1, &errors, sum, NULL, NULL);
+    if (!status)
+        status = pla_convergence_bound(model, data, false, bounds, NULL);
+    if (!status)
+        status = pla_repeat(data, data, options, 2, trials, NULL, NULL);
+    if (!status)
+        status = pla_trace(data, options, PLA_TRACE_BY_EPOCH, accept_point, sum, NULL);
+    if (!status)
+        *sum += (double)(trials[1].report.updates + trials[1].test_errors);
+    pla_model_free(model);
+    return status;
+}
+
+Test(memory, each_failed_allocation_is_a_status_or_harmless_and_leaks_nothing)
+{
+    for (unsigned i = 0; i < 8; i++) {
+        problem p = make_problem(&(generator){i}, 40, i == 0 ? 33 : 3, 2 + i % 2, i ? BELL : BYTES,
+                                 PLA_F32, 0);
+        pla_data view = make_view(&p, i == 3 ? PLA_F64 : PLA_F32, i == 7, 0);
+        pla_options options = PLA_OPTIONS_INIT;
+        options.max_epochs = 8;
+        options.order = (pla_order)(i % 5 % 4);
+        options.keep = i == 2 ? PLA_KEEP_POCKET : PLA_KEEP_AUTO;
+        options.standardize = i % 4 == 3;
+        options.balanced = i == 4;
+        options.batch = i == 6;
+        double expected;
+        cr_assert(!exercise(&view, &options, &expected));
+        size_t refusals = 0;
+        for (size_t call = 1; call == 1 || calls >= call - 1; call++) {
+            double sum;
+            arm(call);
+            const pla_status status = exercise(&view, &options, &sum);
+            armed = false;
+            refusals += status == PLA_ERROR_MEMORY;
+            if (live || (status ? status != PLA_ERROR_MEMORY : sum != expected))
+                cr_assert_fail("case %u, allocation %zu: status %d, %ld leaked", i, call, status,
+                               live);
+        }
+        cr_assert(refusals > 20);
+        free_view(&view);
+        free_problem(&p);
+    }
+}
+
+Test(memory, predicting_a_row_allocates_nothing)
+{
+    pla_model *model;
+    cr_assert(!pla_model_create(2, 3, NULL, (double[]){1, 0, 0, 1, 1, 1}, NULL, &model, NULL));
+    const pla_matrix row = {PLA_F32, (float[]){1, 0}, .rows = 1, .features = 2};
+    int32_t label;
+    double scores[3];
+    arm(0);
+    const bool failed =
+        pla_predict(model, &row, 4, &label, NULL) || pla_score(model, &row, 4, scores, NULL);
+    armed = false;
+    cr_assert(!failed && calls == 0);
+    pla_model_free(model);
+}
+
+Test(memory, copies_stay_within_the_data_and_the_cap)
+{
+    enum { ROWS = 3000, FEATURES = 120, DATA = ROWS * FEATURES * 4, OVERHEAD = 256 << 10 };
+    for (unsigned i = 0; i < 6; i++) {
+        problem p =
+            make_problem(&(generator){i}, ROWS, FEATURES, 2, i % 3 ? BELL : BYTES, PLA_F32, 0);
+        pla_data view = make_view(&p, PLA_F32, false, 0);
+        pla_options options = PLA_OPTIONS_INIT;
+        options.max_epochs = 100;
+        options.standardize = i % 3 == 2;
+        options.copy_limit = i < 3 ? SIZE_MAX : 0;
+        pla_model *model;
+        arm(0);
+        const pla_status status = pla_train(&view, &options, &model, NULL, NULL);
+        armed = false;
+        cr_assert(!status && peak <= (i < 3 ? DATA : 0) + OVERHEAD, "case %u: %zu bytes", i, peak);
+        pla_model_free(model);
+        free_view(&view);
+        free_problem(&p);
+    }
+}
