@@ -9,8 +9,9 @@
 
 enum { EXIT_USAGE = 2 };
 
-static const command *const COMMANDS[] = {&train_command, &predict_command,  &eval_command,
-                                          &plot_command,  &generate_command, &backends_command};
+static const command *const COMMANDS[] = {
+    &train_command,    &predict_command,  &eval_command, &plot_command,
+    &generate_command, &backends_command, NULL};
 
 static void print_overview(FILE *out)
 {
@@ -18,7 +19,7 @@ static void print_overview(FILE *out)
           "The perceptron: the textbook loop's model, bit for bit, on vector kernels.\n\n"
           "Commands:\n",
           out);
-    for (size_t i = 0; i < LENGTH(COMMANDS); i++)
+    for (size_t i = 0; COMMANDS[i]; i++)
         fprintf(out, "  %-10s%s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
     fputs("\nExamples:\n"
           "  pla generate separable -o data.csv\n"
@@ -32,7 +33,7 @@ static void print_overview(FILE *out)
 
 static const command *find_command(const char *name)
 {
-    for (size_t i = 0; i < LENGTH(COMMANDS); i++)
+    for (size_t i = 0; COMMANDS[i]; i++)
         if (strcmp(name, COMMANDS[i]->name) == 0)
             return COMMANDS[i];
     return NULL;

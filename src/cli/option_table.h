@@ -24,10 +24,10 @@ typedef struct option_entry {
     const char *value; /* its name in the help, or NULL if the option takes none */
     const char *help;
     value_kind kind;
+    char letter;
     size_t offset, size; /* of the field in `settings` */
     uint64_t least, most;
     const char *const *choices; /* ends with NULL */
-    char letter;
 } option_entry;
 
 enum { MAX_OPTIONS = 64 };
