@@ -58,7 +58,7 @@ char *printable(const char *text)
     for (char *end = copy; *text;) {
         const size_t length = printable_length(text);
         memcpy(end, text, length);
-        end += length ? length : (size_t)sprintf(end, "\\x%02x", (unsigned char)*text);
+        end += length ? length : (size_t)sprintf(end, "\\x%02X", (unsigned char)*text);
         text += length ? length : 1;
     }
     return copy;

@@ -50,7 +50,7 @@ Test(predict, dropped_rows_keep_the_lines_in_step)
 Test(predict, a_label_with_a_line_break_stays_on_one_line)
 {
     run("printf 'x,y\\n1,\"a\\nb\"\\n-1,c\\n' > d; pla train d -o m");
-    cr_expect_str_eq(run("pla predict m d"), "a\\x0ab\nc\n");
+    cr_expect_str_eq(run("pla predict m d"), "a\\x0Ab\nc\n");
 }
 
 Test(predict, libsvm_columns_do_not_shift)

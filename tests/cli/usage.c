@@ -98,5 +98,5 @@ Test(usage, threads_default_to_the_cores_that_the_process_may_use)
 
 Test(usage, messages_cannot_steer_a_terminal)
 {
-    refused("pla train \"$(printf 'a\\033[2J\\302\\233\\377')\"", 1, "a\\x1b[2J\\xc2\\x9b\\xff");
+    refused("pla train \"$(printf 'a\\033[2J\\302\\233\\377')\"", 1, "a\\x1B[2J\\xC2\\x9B\\xFF");
 }
