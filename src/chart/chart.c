@@ -95,8 +95,10 @@ static double lay_out(canvas *plot)
         figure->height ? figure->height - plot->top - below : natural_plot_height(figure);
     ruler_choose_ticks(&plot->y, inner / 55);
 
-    plot->left = round(PAD + (figure->y.label ? 20 : 0) + 8 +
-                       fmin(widest_label(&plot->y), chart_width(figure) * 0.4));
+    /* A least width keeps the axes of stacked charts in line. */
+    const double labels = fmax(widest_label(&plot->y), text_width("0000", TICK_SIZE));
+    plot->left =
+        round(PAD + (figure->y.label ? 20 : 0) + 8 + fmin(labels, chart_width(figure) * 0.4));
     plot->right = chart_width(figure) - PAD - 10;
     plot->x.start = plot->left;
     plot->x.end = plot->right;

@@ -46,7 +46,7 @@ typedef struct chart_series {
     int style;
     size_t count;
     const double *x, *y;
-    double fade;  /* from 0, opaque, to 1, invisible */
+    double fade;  /* from 0, opaque, to 1, invisible; a line past 0.5 is thin and solid */
     bool outside; /* does not count when a range is fitted; it is clipped to the plot */
 } chart_series;
 

@@ -32,11 +32,12 @@ static size_t variant(const chart_series *series, size_t choices)
 static void begin_path(FILE *out, const chart_series *series, chart_mark mark)
 {
     const char *colour = colour_of(series);
-    const char *dash = DASHES[variant(series, LENGTH(DASHES))];
+    const bool faint = series->style == CHART_GREY || series->fade > 0.5;
+    const char *dash = DASHES[faint ? 0 : variant(series, LENGTH(DASHES))];
     fprintf(out, "<path opacity=\"%.2g\" ", 1 - series->fade);
     if (mark == CHART_LINE)
         fprintf(out, "fill=\"none\" stroke=\"%s\" stroke-width=\"%g\" stroke-dasharray=\"%s\"",
-                colour, series->style == CHART_GREY ? 1.0 : 2.0, dash);
+                colour, faint ? 1.0 : 2.0, dash);
     else if (mark == CHART_HISTOGRAM)
         fprintf(out,
                 "fill=\"%s\" fill-opacity=\".4\" stroke=\"%s\" stroke-width=\"1.5\" "

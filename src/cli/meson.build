@@ -3,9 +3,9 @@ if not get_option('cli').require(pla_io_dep.found(), error_message: 'it needs li
 endif
 
 pla_exe = executable('pla',
-  'backends.c', 'eval.c', 'files.c', 'generate.c', 'machine.c', 'main.c', 'option_table.c',
+  'backends.c', 'border.c', 'eval.c', 'files.c', 'generate.c', 'machine.c', 'main.c', 'option_table.c',
   'options.c', 'plane.c', 'plot.c', 'plot_boundary.c', 'plot_margins.c', 'plot_trace.c',
-  'predict.c', 'print.c', 'progress.c', 'rows.c', 'scored.c', 'spread.c', 'trace_read.c',
+  'points.c', 'predict.c', 'print.c', 'progress.c', 'rows.c', 'scored.c', 'spread.c', 'trace_read.c',
   'trace_write.c', 'train.c', 'train_report.c',
   dependencies: [pla_dep, pla_io_dep, output_dep, chart_dep, dependency('jansson'),
                  cc.find_library('csv')],

@@ -2,17 +2,11 @@
 #ifndef PLA_CLI_PLANE_H
 #define PLA_CLI_PLANE_H
 
-#include "chart/chart.h"
+#include "cli/points.h"
 #include "cli/print.h"
 #include "cli/scored.h"
 
-enum { MOST_PLANE_CLASSES = 64 };
-
-/* A growing list of points. */
-typedef struct point_list {
-    double *x, *y;
-    size_t count, capacity;
-} point_list;
+enum { MOST_PLANE_CLASSES = 64, FEW_MISTAKES = 100 };
 
 typedef struct plane_view {
     size_t features[2];
@@ -20,7 +14,6 @@ typedef struct plane_view {
     phrase numbered[2]; /* labels for features without names */
     double *means;      /* where the other features are held; 0 for the two that are drawn */
     size_t classes;
-    point_list points[MOST_PLANE_CLASSES];
     size_t *shown; /* the rows that are drawn */
     size_t shown_count;
 } plane_view;
@@ -31,10 +24,6 @@ pla_status view_plane(plane_view *view, const scored_file *file, const char *col
                       pla_error *error);
 
 void release_plane(plane_view *view);
-
-void add_point(point_list *list, double x, double y);
-
-void release_points(point_list *list);
 
 /* Where the model's prediction changes within the view: segments, with a NaN after each. */
 point_list find_boundary(const plane_view *view, const pla_model *model);

@@ -9,12 +9,13 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { ROWS_IN_PICTURE = 3000, ROWS_IN_FRAME = 300, FRAMES_ACROSS = 3, FEW_MISTAKES = 100 };
+enum { ROWS_IN_PICTURE = 2000, ROWS_IN_FRAME = 300, FRAMES_ACROSS = 3 };
 
 typedef struct frame {
+    point_list right[MOST_PLANE_CLASSES], wrong[MOST_PLANE_CLASSES];
     point_list boundary, mistakes;
     phrase title;
-    chart_series series[MOST_PLANE_CLASSES + 3];
+    chart_series series[2 * MOST_PLANE_CLASSES + 3];
     size_t series_count;
 } frame;
 
@@ -25,32 +26,35 @@ typedef struct scene {
     size_t frame_count;
 } scene;
 
-static chart_series series_of(const point_list *points, const char *name, chart_mark mark,
-                              int style)
+static void sort_rows(frame *f, const plane_view *view, const scored_file *file)
 {
-    return (chart_series){name, mark, style, points->count, points->x, .y = points->y};
-}
-
-/* Adds a frame that shows the scene's current model. */
-static frame *add_frame(scene *sc)
-{
-    const plane_view *view = &sc->view;
-    const scored_file *file = &sc->file;
-    frame *f = &sc->frames[sc->frame_count++];
-    f->boundary = find_boundary(view, file->model);
     for (size_t i = 0; i < view->shown_count; i++) {
         const size_t row = view->shown[i];
-        if (file->predicted[row] != file->data->labels[row])
-            add_point(&f->mistakes, cell_value(&file->data->x, row, view->features[0]),
-                      cell_value(&file->data->x, row, view->features[1]));
+        const int32_t label = file->data->labels[row];
+        const bool wrong = file->predicted[row] != label;
+        const double x = cell_value(&file->data->x, row, view->features[0]);
+        const double y = cell_value(&file->data->x, row, view->features[1]);
+        add_point(wrong ? &f->wrong[label] : &f->right[label], x, y);
+        if (wrong)
+            add_point(&f->mistakes, x, y);
     }
+}
 
-    for (size_t k = 0; k < view->classes; k++) {
-        f->series[k] = series_of(&view->points[k], pla_schema_class_name(file->schema, k),
+/* Adds a frame that shows the scene's current model. Mistakes are drawn over the other rows, which
+ * would hide them. */
+static frame *add_frame(scene *sc)
+{
+    const size_t classes = sc->view.classes;
+    frame *f = &sc->frames[sc->frame_count++];
+    f->boundary = find_boundary(&sc->view, sc->file.model);
+    sort_rows(f, &sc->view, &sc->file);
+    for (size_t k = 0; k < classes; k++) {
+        f->series[k] = series_of(&f->right[k], pla_schema_class_name(sc->file.schema, k),
                                  CHART_POINTS, (int)k);
-        f->series[k].fade = 0.2;
+        f->series[k].fade = 0.25;
+        f->series[classes + k] = series_of(&f->wrong[k], NULL, CHART_POINTS, (int)k);
     }
-    chart_series *next = f->series + view->classes;
+    chart_series *next = f->series + 2 * classes;
     *next = series_of(&f->mistakes, "mistake", CHART_RINGS, CHART_INK);
     next++->fade = f->mistakes.count > FEW_MISTAKES ? 0.5 : 0.2;
     if (sc->frame_count > 1)
@@ -112,9 +116,10 @@ static uint64_t next_update(uint64_t shown, uint64_t last, uint64_t frames_left)
 {
     if (frames_left == 1)
         return last;
-    const double even =
-        (double)shown * pow((double)last / (double)(shown + !shown), 1 / (double)frames_left);
-    return last - shown <= frames_left || even < (double)shown + 1 ? shown + 1 : (uint64_t)even;
+    if (shown == 0 || last - shown <= frames_left)
+        return shown + 1;
+    const double ratio = pow((double)last / (double)shown, 1 / (double)frames_left);
+    return (uint64_t)fmax((double)shown + 1, (double)shown * ratio);
 }
 
 static void write_frames(const scene *sc, const settings *s, const pla_report *whole, FILE *out)
@@ -170,6 +175,10 @@ static pla_status plot_scene(const settings *s, FILE *out,
     scene sc = {.frames = allocate((size_t)s->frames, sizeof *sc.frames)};
     const pla_status status = draw(&sc, s, out, error);
     for (size_t i = 0; i < sc.frame_count; i++) {
+        for (size_t k = 0; k < sc.view.classes; k++) {
+            release_points(&sc.frames[i].right[k]);
+            release_points(&sc.frames[i].wrong[k]);
+        }
         release_points(&sc.frames[i].boundary);
         release_points(&sc.frames[i].mistakes);
     }

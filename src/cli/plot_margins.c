@@ -12,6 +12,7 @@ enum { MOST_BINS = 64, MOST_SCORES = 1 << 18 };
 
 typedef struct histogram {
     size_t bins;
+    bool gathered; /* the end bins also hold outliers */
     double edges[MOST_BINS + 3];
     double counts[2][MOST_BINS + 2];
 } histogram;
@@ -51,17 +52,45 @@ static pla_status find_margins(const scored_file *file, unsigned threads, double
     return status;
 }
 
+typedef struct range {
+    double low, high;
+} range;
+
+static int by_value(const void *left, const void *right)
+{
+    return (*(const double *)left > *(const double *)right) -
+           (*(const double *)left < *(const double *)right);
+}
+
+/* A few far rows would squeeze all the others into one bin, so find where the middle 95% lie, and
+ * allow half as much again on each side. Both sides of zero stay in reach. */
+static range usual_range(const double *margins, size_t rows)
+{
+    enum { SAMPLE = 4000 };
+    double sample[SAMPLE];
+    size_t count = 0;
+    for (size_t i = 0; i < rows; i += rows / SAMPLE + 1)
+        if (isfinite(margins[i]))
+            sample[count++] = margins[i];
+    qsort(sample, count, sizeof *sample, by_value);
+    const double low = count ? fmin(0, sample[count / 40]) : 0;
+    const double high = count ? fmax(0, sample[count - 1 - count / 40]) : 0;
+    const double reach = high > low ? high / 2 - low / 2 : INFINITY;
+    return (range){low - reach, high + reach};
+}
+
 /* Zero is an edge, so that no bin straddles the boundary. Two classes get a series each; more are
  * split into the rows predicted rightly and wrongly. */
 static histogram count_margins(const scored_file *file, const double *margins)
 {
     const size_t rows = file->data->x.rows;
+    const range usual = usual_range(margins, rows);
     double low = 0;
     double high = 0;
     for (size_t i = 0; i < rows; i++)
         if (isfinite(margins[i])) {
-            low = fmin(low, margins[i]);
-            high = fmax(high, margins[i]);
+            low = fmin(low, fmax(margins[i], usual.low));
+            high = fmax(high, fmin(margins[i], usual.high));
         }
     const double wanted = fmin(MOST_BINS - 1, fmax(8, floor(1.5 * sqrt((double)rows))));
     const double width = high / wanted - low / wanted > 1e-300 ? high / wanted - low / wanted : 1;
@@ -73,9 +102,12 @@ static histogram count_margins(const scored_file *file, const double *margins)
     const bool by_class = pla_model_classes(file->model) == 2;
     for (size_t i = 0; i < rows; i++) {
         const int32_t label = file->data->labels[i];
-        if (isfinite(margins[i]))
-            h.counts[by_class ? label : label != file->predicted[i]]
-                    [(size_t)(floor(margins[i] / width) - first)]++;
+        if (!isfinite(margins[i]))
+            continue;
+        const double bin = floor(margins[i] / width) - first;
+        const double nearest = fmax(0, fmin(bin, (double)h.bins - 1));
+        h.gathered |= bin != nearest;
+        h.counts[by_class ? label : label != file->predicted[i]][(size_t)nearest]++;
     }
     return h;
 }
@@ -93,13 +125,15 @@ static void draw_margins(const settings *s, const scored_file *file, const histo
                                    h->edges,
                                    .y = h->counts[k]};
     const chart_guide boundary = {"boundary", 0, true};
-    const phrase subtitle = phrased("Accuracy %s; mistakes lie to the left of the boundary",
-                                    accuracy(file->errors, file->data->x.rows).text);
+    const phrase subtitle =
+        phrased("Accuracy %s%s", accuracy(file->errors, file->data->x.rows).text,
+                h->gathered ? "; outliers are counted in the end bins" : "");
     const chart figure = {
         title_or(s, "Margins"),
         subtitle.text,
-        .x = {.label = by_class ? "distance on the right side of the plane, y \u00b7 score / |w|"
-                                : "score of the true class, less the best other score"},
+        .x = {.label = by_class
+                           ? "y \u00b7 score / |w|: distance to the plane, negative for a mistake"
+                           : "score of the true class, less the best other score"},
         .y = {.label = "rows", .scale = CHART_COUNT},
         .series = series,
         .series_count = LENGTH(series),

@@ -29,8 +29,10 @@ typedef struct trace_curve {
     double *columns[TRACE_COLUMNS];
 } trace_curve;
 
+enum { MOST_CURVES = 64 };
+
 typedef struct trace_table {
-    trace_curve *curves;
+    trace_curve curves[MOST_CURVES];
     size_t count;
 } trace_table;
 

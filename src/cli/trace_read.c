@@ -9,8 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_CURVES = 64 };
-
 typedef struct trace_parser {
     trace_table *table;
     size_t row, field; /* from 0 */
@@ -101,7 +99,6 @@ static pla_status parse_trace(FILE *file, trace_table *table, pla_error *error)
 
 pla_status read_trace(const char *path, trace_table *table, pla_error *error)
 {
-    table->curves = allocate(MOST_CURVES, sizeof *table->curves);
     FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
     pla_status status = file ? blame(path, parse_trace(file, table, error), error) : PLA_OK;
     if (!file || ferror(file))
@@ -118,5 +115,4 @@ void release_trace(trace_table *table)
         for (size_t k = 0; k < TRACE_COLUMNS; k++)
             free(table->curves[i].columns[k]);
     }
-    free(table->curves);
 }

@@ -23,13 +23,14 @@ static void print_stop(FILE *out, const training_run *run)
                                        [PLA_KEEP_POCKET] = "the pocket weights, the best seen",
                                        [PLA_KEEP_AVERAGE] = "the average weights"};
     const pla_report *report = &run->trials->report;
-    const phrase work = phrased("%s in %s", counted(report->updates, "update").text,
-                                counted(report->epochs, "epoch").text);
+    phrase work = counted(report->updates, "update");
+    if (run->options.order != PLA_ORDER_RANDOM)
+        work = phrased("%s in %s", work.text, counted(report->epochs, "epoch").text);
     if (report->stop == PLA_STOP_SEPARATED)
         fprintf(out, "The data was separated after %s.\n", work.text);
     else
-        fprintf(out, "The data was not separated: training stopped at --%s, after %s.\n",
-                STOP_NAMES[report->stop], work.text);
+        fprintf(out, "The data was not separated after %s (--%s).\n", work.text,
+                STOP_NAMES[report->stop]);
     const bool chosen = run->options.keep == PLA_KEEP_AUTO && report->kept == PLA_KEEP_AVERAGE;
     fprintf(out, "Kept %s%s.\n", kept[report->kept],
             chosen ? ", which make fewer errors than the last" : "");
@@ -66,10 +67,9 @@ static void print_advice(FILE *out, const training_run *run)
     if (first->train_errors == 0)
         fputs("The kept weights classify every training row correctly all the same.\n", out);
     else if (pla_model_classifiers(run->model) > 1)
-        fputs("Either no plane splits some class from the rest, or it needs a higher limit.\n",
-              out);
+        fputs("Either no plane splits some class from the rest, or the limit is too low.\n", out);
     else
-        fputs("Either no plane separates the classes, or it needs a higher limit.\n", out);
+        fputs("Either no plane separates the classes, or the limit is too low.\n", out);
     if (!run->options.standardize && scales_differ_widely(&pla_dataset_data(run->train)->x))
         fputs("The columns differ widely in scale, so --standardize is likely to help.\n", out);
 }
@@ -85,9 +85,8 @@ static size_t separated_runs(const training_run *run)
 static void print_repeats(FILE *out, const training_run *run)
 {
     const size_t seeds = (size_t)run->s->repeat;
-    fprintf(out,
-            "\nThe lines above are for the first of %s. Of all the runs, %s separated the data.\n",
-            counted(seeds, "seed").text, grouped(separated_runs(run)).text);
+    fprintf(out, "\n%s of %s separated the data.\n", grouped(separated_runs(run)).text,
+            counted(seeds, "run").text);
     if (run->options.order == PLA_ORDER_CYCLIC)
         fputs("Cyclic order uses no seed, so the runs are all the same.\n", out);
     print_spread(out, "Updates", spread_of(run->trials, seeds, MEASURE_UPDATES, 0));
@@ -132,6 +131,9 @@ void print_train_summary(FILE *out, const training_run *run)
     if (run->test)
         print_missing(out, run->s->test, pla_dataset_dropped(run->test),
                       pla_dataset_filled(run->test));
+    if (run->s->repeat)
+        fprintf(out, "That is the time for %s. With the first:\n",
+                counted(run->s->repeat, "seed").text);
     print_stop(out, run);
     fprintf(out, "Training accuracy: %s\n", accuracy(run->trials->train_errors, rows).text);
     if (run->test)

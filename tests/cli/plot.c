@@ -37,6 +37,29 @@ Test(plot, a_ring_marks_each_mistake)
                  errors + 1 /* the key */);
 }
 
+Test(plot, one_mistake_among_many_rows_is_still_drawn)
+{
+    run("pla generate separable --rows 50000 --separator m |"
+        "awk -F, -v OFS=, 'NR == 3 { $3 = -$3 } 1' > d");
+    cr_expect_eq(occurrences(picture("boundary m d"), "m-5.5 0a"), 2);
+}
+
+Test(plot, a_far_outlier_does_not_squeeze_the_histogram)
+{
+    run("pla generate separable --separator m > d");
+    cr_expect_null(strstr(picture("margins m d"), "outliers"));
+    run("echo 1e6,1e6,1 >> d");
+    contains(picture("margins m d"), "outliers are counted");
+    contains(picture("margins m d"), ">2</text>");
+}
+
+Test(plot, a_long_learning_curve_is_smoothed)
+{
+    run("pla generate noisy --rows 100 | pla train - --trace t");
+    contains(picture("learning t"), "local means");
+    cr_expect_lt(strlen(picture("learning t")), 200000);
+}
+
 Test(plot, the_boundary_lies_where_the_score_is_zero)
 {
     /* w = (1, 0) and b = 0, and the rows are symmetric, so it is the middle of the plot. */
