@@ -1,0 +1,22 @@
+/* A set of strings, numbered in order of arrival. A zeroed struct is empty. */
+#ifndef PLA_IO_DICTIONARY_H
+#define PLA_IO_DICTIONARY_H
+
+#include "io/text.h"
+
+#define NOT_FOUND SIZE_MAX
+
+typedef struct dictionary {
+    names words;
+    uint32_t *slots; /* a word's number plus 1, or 0 */
+    size_t capacity; /* a power of two */
+} dictionary;
+
+size_t pla_dictionary_find(const dictionary *d, span word);
+
+/* Adds a word that is not there yet. Fails if memory is short. */
+bool pla_dictionary_add(dictionary *d, span word);
+
+void pla_dictionary_free(dictionary *d);
+
+#endif

@@ -1,0 +1,28 @@
+/* From labels as they are spelled to classes. */
+#ifndef PLA_IO_LABELS_H
+#define PLA_IO_LABELS_H
+
+#include "io/dictionary.h"
+#include "io/schema.h"
+
+/* In place of a spelling's number. */
+enum { MISSING_LABEL = -1 };
+
+/* Narrower than for features, since "None" and "Na" make good class names. */
+bool pla_labels_are_missing(span text);
+
+/* Whether `name` is one that label columns often have. */
+bool pla_labels_are_named(span name);
+
+/* The number that a label spells, or NaN. `mark` is its file's decimal mark. */
+double pla_labels_value(span text, char mark);
+
+/* Whether `text` names one of the schema's classes. */
+bool pla_labels_include(const pla_schema *schema, span text, char mark);
+
+/* Replaces each of `count` numbers of spellings by its class, and lists the classes, starting with
+ * those of `known` if there is one. Fails if memory is short. */
+bool pla_labels_to_classes(const names *spellings, char mark, const pla_schema *known,
+                           int32_t *labels, size_t count, names *classes);
+
+#endif

@@ -1,0 +1,292 @@
+/* Reading a model file, and checking every part of it. */
+#include "io/document.h"
+#include "io/labels.h"
+
+#include "core/float_mode.h"
+
+#include <math.h>
+
+typedef struct loader {
+    source source;
+    document document;
+    pla_schema *schema;
+    double *weights; /* a copy, unless the document has them in one piece */
+    int32_t *labels;
+} loader;
+
+static const json_t *field(const loader *l, const char *key)
+{
+    return json_object_get(l->document.root, key);
+}
+
+static pla_status invalid(const loader *l, const char *key, const char *rule)
+{
+    return REFUSE(&l->source, 0, "not a valid model: \"%s\" must %s", key, rule);
+}
+
+static bool is_whole_within(double value, size_t least, size_t most)
+{
+    return value >= (double)least && value <= (double)most && value == floor(value);
+}
+
+/* Leaves `count` alone if the key is absent. */
+static pla_status read_count(const loader *l, const char *key, size_t least, size_t most,
+                             size_t *count)
+{
+    const json_t *value = field(l, key);
+    if (!value)
+        return PLA_OK;
+    double number = json_number_value(value);
+    if (!json_is_number(value) || !is_whole_within(number, least, most))
+        return REFUSE_AS(
+            number > PLA_MAX_FEATURES ? PLA_ERROR_LIMIT : PLA_ERROR_DATA, &l->source, 0,
+            "not a valid model: \"%s\" must be a whole number from %zu to the limit of %zu", key,
+            least, most);
+    *count = (size_t)number;
+    return PLA_OK;
+}
+
+static pla_status read_names(const loader *l, const char *key, names *list)
+{
+    const json_t *array = field(l, key);
+    if (!json_is_array(array))
+        return invalid(l, key, "be an array of strings");
+    for (size_t i = 0; i < json_array_size(array); i++) {
+        const char *name = json_string_value(json_array_get(array, i));
+        if (!name)
+            return invalid(l, key, "be an array of strings");
+        if (!pla_names_add(list, span_of(name)))
+            return source_out_of_memory(&l->source);
+    }
+    return PLA_OK;
+}
+
+static pla_status check_format(const loader *l)
+{
+    const char *format = json_string_value(field(l, "format"));
+    if (!format || strcmp(format, "pla-model") != 0)
+        return REFUSE(&l->source, 0, "not a model: it lacks \"format\": \"pla-model\"");
+    double version = json_number_value(field(l, "version"));
+    if (version > 1)
+        return REFUSE(&l->source, 0,
+                      "the model's version is newer than 1, the last that this release reads");
+    return version == 1 ? PLA_OK : invalid(l, "version", "be 1");
+}
+
+static pla_status read_classes(loader *l)
+{
+    const names *classes = &l->schema->classes;
+    TRY(read_names(l, "classes", &l->schema->classes));
+    if (classes->count < 2 || classes->count > PLA_MAX_CLASSES)
+        return invalid(l, "classes", "list from 2 to 65536 classes");
+    l->labels = calloc(classes->count, sizeof *l->labels);
+    for (size_t k = 0; l->labels && k < classes->count; k++)
+        l->labels[k] = (int32_t)k;
+    names distinct = {0};
+    bool done = l->labels && pla_labels_to_classes(classes, l->schema->mark, NULL, l->labels,
+                                                   classes->count, &distinct);
+    size_t count = distinct.count;
+    pla_names_free(&distinct);
+    if (!done)
+        return source_out_of_memory(&l->source);
+    return count == classes->count ? PLA_OK : invalid(l, "classes", "all differ");
+}
+
+/* The class names as labels, or NULL unless they are ascending integers. */
+static const int32_t *integer_labels(const loader *l)
+{
+    for (size_t k = 0; k < l->schema->classes.count; k++) {
+        double value = pla_labels_value(names_at(&l->schema->classes, k), l->schema->mark);
+        if (!is_whole_within(value - INT32_MIN, 0, UINT32_MAX) || value != floor(value) ||
+            (k > 0 && value <= l->labels[k - 1]))
+            return NULL;
+        l->labels[k] = (int32_t)value;
+    }
+    return l->labels;
+}
+
+static numbers member(const loader *l, const json_t *vector, const char *key)
+{
+    return pla_document_numbers(&l->document, json_object_get(vector, key));
+}
+
+/* Without "features", the width is what the weights show. */
+static pla_status read_width(const loader *l, const json_t *weights)
+{
+    double width = 0;
+    for (size_t k = 0; k < json_array_size(weights); k++) {
+        const json_t *vector = json_array_get(weights, k);
+        numbers indices = member(l, vector, "indices");
+        width = fmax(width, (double)pla_document_numbers(&l->document, vector).count);
+        for (size_t i = 0; i < indices.count; i++)
+            width = fmax(width, indices.values[i] + 1);
+    }
+    if (width > PLA_MAX_FEATURES)
+        return REFUSE_AS(PLA_ERROR_LIMIT, &l->source, 0,
+                         "the weights go past the limit of %zu features", PLA_MAX_FEATURES);
+    l->schema->features = (size_t)width;
+    TRY(read_count(l, "features", 1, PLA_MAX_FEATURES, &l->schema->features));
+    return l->schema->features ? PLA_OK : invalid(l, "weights", "hold arrays of numbers");
+}
+
+/* Checks a vector and, unless `values` is NULL, writes it over the zeros there. */
+static pla_status read_vector(const loader *l, const char *key, const json_t *vector,
+                              double *values)
+{
+    size_t features = l->schema->features;
+    if (!json_is_object(vector)) {
+        numbers dense = pla_document_numbers(&l->document, vector);
+        if (!dense.values || dense.count != features)
+            return invalid(l, key, "have one number for each feature");
+        if (values)
+            memcpy(values, dense.values, features * sizeof *values);
+        return PLA_OK;
+    }
+    numbers indices = member(l, vector, "indices");
+    numbers stored = member(l, vector, "values");
+    if (!indices.values || !stored.values || indices.count != stored.count)
+        return invalid(l, key, "have as many values as indices");
+    for (size_t i = 0; i < indices.count; i++) {
+        if (!is_whole_within(indices.values[i], i ? (size_t)indices.values[i - 1] + 1 : 0,
+                             features - 1))
+            return invalid(l, key, "have ascending indices, from 0 and below the feature count");
+        if (values)
+            values[(size_t)indices.values[i]] = stored.values[i];
+    }
+    return PLA_OK;
+}
+
+static pla_status read_weights(loader *l, const json_t *vectors, const double **weights)
+{
+    size_t count = json_array_size(vectors);
+    size_t features = l->schema->features;
+    bool dense = true;
+    for (size_t k = 0; k < count; k++) {
+        TRY(read_vector(l, "weights", json_array_get(vectors, k), NULL));
+        dense &= json_is_array(json_array_get(vectors, k));
+    }
+    *weights = pla_document_numbers(&l->document, json_array_get(vectors, 0)).values;
+    if (dense)
+        return PLA_OK;
+    *weights = l->weights = calloc(count, features * sizeof *l->weights);
+    if (!l->weights)
+        return source_out_of_memory(&l->source);
+    for (size_t k = 0; k < count; k++)
+        TRY(read_vector(l, "weights", json_array_get(vectors, k), l->weights + k * features));
+    return PLA_OK;
+}
+
+static int compare_columns(const void *left, const void *right)
+{
+    size_t a = *(const size_t *)left;
+    size_t b = *(const size_t *)right;
+    return (a > b) - (a < b);
+}
+
+static pla_status read_skipped(const loader *l)
+{
+    pla_schema *schema = l->schema;
+    numbers ignored = pla_document_numbers(&l->document, field(l, "ignored_columns"));
+    size_t count = ignored.count + (schema->label != NO_COLUMN);
+    if (count + schema->features != schema->columns)
+        return invalid(l, "columns", "count the features, the label and the ignored columns");
+    size_t *skipped = buffer_extend(&schema->skipped, count * sizeof *skipped);
+    if (!skipped)
+        return source_out_of_memory(&l->source);
+    for (size_t i = 0; i < count; i++) {
+        if (i < ignored.count && !is_whole_within(ignored.values[i], 1, schema->columns))
+            return invalid(l, "ignored_columns", "hold column numbers");
+        skipped[i] = i < ignored.count ? (size_t)ignored.values[i] - 1 : schema->label;
+    }
+    qsort(skipped, count, sizeof *skipped, compare_columns);
+    for (size_t i = 1; i < count; i++)
+        if (skipped[i] == skipped[i - 1])
+            return invalid(l, "ignored_columns", "differ from each other and from the label");
+    return PLA_OK;
+}
+
+static pla_status read_layout(const loader *l)
+{
+    pla_schema *schema = l->schema;
+    size_t label = 0;
+    TRY(read_count(l, "index_base", 0, 1, &schema->base));
+    TRY(read_count(l, "columns", 1, PLA_MAX_LINE, &schema->columns));
+    TRY(read_count(l, "label_column", 1, schema->columns, &label));
+    schema->libsvm = field(l, "index_base") != NULL;
+    schema->label = label ? label - 1 : NO_COLUMN;
+    schema->tentative = json_is_true(field(l, "names_from_comment"));
+    if (schema->libsvm && schema->columns)
+        return invalid(l, "index_base", "not be given with \"columns\"");
+    if (field(l, "column_names"))
+        TRY(read_names(l, "column_names", &schema->names));
+    if (schema->names.count && schema->names.count != schema->columns)
+        return invalid(l, "column_names", "name every column");
+    return schema->columns ? read_skipped(l) : PLA_OK;
+}
+
+static pla_status read_missing(const loader *l)
+{
+    pla_schema *schema = l->schema;
+    const char *policy = json_string_value(field(l, "missing"));
+    if (policy && strcmp(policy, "drop") == 0)
+        schema->missing = PLA_MISSING_DROP;
+    else if (policy && strcmp(policy, "mean") == 0)
+        schema->missing = PLA_MISSING_MEAN;
+    else if (field(l, "missing"))
+        return invalid(l, "missing", "be \"drop\" or \"mean\"");
+    if (!field(l, "means"))
+        return PLA_OK;
+    schema->means = calloc(schema->features, sizeof *schema->means);
+    if (!schema->means)
+        return source_out_of_memory(&l->source);
+    return read_vector(l, "means", field(l, "means"), schema->means);
+}
+
+IN_DEFAULT_MODE pla_status load(loader *l, const char *path, bool indexed, pla_model **model,
+                                pla_error *error)
+{
+    TRY(pla_source_open(&l->source, path, error));
+    TRY(pla_document_read(&l->document, &l->source));
+    TRY(check_format(l));
+    l->schema = pla_schema_create();
+    if (!l->schema)
+        return source_out_of_memory(&l->source);
+    l->schema->mark = json_is_true(field(l, "decimal_comma")) ? ',' : '.';
+    TRY(read_classes(l));
+    size_t classes = l->schema->classes.count;
+    size_t classifiers = classes == 2 ? 1 : classes;
+    const json_t *vectors = field(l, "weights");
+    numbers bias = pla_document_numbers(&l->document, field(l, "bias"));
+    if (json_array_size(vectors) != classifiers || json_is_number(json_array_get(vectors, 0)))
+        return invalid(l, "weights", "hold one array for two classes, and else one for each");
+    if (bias.count != classifiers)
+        return invalid(l, "bias", "hold one number for each array of weights");
+    const double *weights = NULL;
+    TRY(read_width(l, vectors));
+    TRY(read_layout(l));
+    TRY(read_missing(l));
+    TRY(read_weights(l, vectors, &weights));
+    return pla_model_create(l->schema->features, classes, indexed ? NULL : integer_labels(l),
+                            weights, bias.values, model, error);
+}
+
+pla_status pla_model_load(const char *path, pla_model **model, pla_schema **schema,
+                          pla_error *error)
+{
+    if (!path || !model)
+        return FAIL(error, PLA_ERROR_ARGUMENT, "the path or the model pointer is NULL");
+    loader l = {0};
+    *model = NULL;
+    float_mode mode = enter_default_mode();
+    pla_status status = load(&l, path, schema != NULL, model, error);
+    restore_mode(mode);
+    if (schema)
+        *schema = status == PLA_OK ? l.schema : NULL;
+    if (!schema || status != PLA_OK)
+        pla_schema_free(l.schema);
+    pla_source_close(&l.source);
+    pla_document_free(&l.document);
+    free(l.weights);
+    free(l.labels);
+    return status;
+}

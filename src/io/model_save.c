@@ -1,0 +1,157 @@
+/* Writing a model as JSON. Numbers are streamed, so that a wide model needs no second copy. */
+#include "io/output.h"
+#include "io/schema.h"
+#include "io/source.h"
+
+#include "core/float_mode.h"
+
+#include <inttypes.h>
+#include <jansson.h>
+#include <math.h>
+
+/* Narrower vectors are always written in full, which is easier to read. */
+enum { LEAST_SPARSE = 1024 };
+
+/* Negative zero is kept, since a model must come back bit for bit. */
+static bool is_stored(double value)
+{
+    return value != 0 || signbit(value);
+}
+
+static void write_number(FILE *file, double value, bool first)
+{
+    char text[2 + PLA_DOUBLE_TEXT] = ", ";
+    size_t length = 2 + pla_format_double(value, text + 2);
+    size_t skip = first ? 2 : 0;
+    (void)fwrite(text + skip, 1, length - skip, file);
+    /* Many readers would take -0 for the integer 0. */
+    if (value == 0 && signbit(value))
+        (void)fputs(".0", file);
+}
+
+static void write_array(FILE *file, const double *values, size_t count)
+{
+    (void)fputc('[', file);
+    for (size_t j = 0; j < count; j++)
+        write_number(file, values[j], j == 0);
+    (void)fputc(']', file);
+}
+
+static void write_vector(FILE *file, const double *values, size_t count)
+{
+    size_t stored = 0;
+    for (size_t j = 0; j < count; j++)
+        stored += is_stored(values[j]);
+    if (count < LEAST_SPARSE || stored > count / 4) {
+        write_array(file, values, count);
+        return;
+    }
+    for (int pass = 0; pass < 2; pass++) {
+        (void)fputs(pass ? "], \"values\": [" : "{\"indices\": [", file);
+        for (size_t j = 0, written = 0; written < stored; j++)
+            if (is_stored(values[j]))
+                write_number(file, pass ? values[j] : (double)j, written++ == 0);
+    }
+    (void)fputs("]}", file);
+}
+
+/* Fails if memory is short. A failed write is left for the commit to find. */
+static bool write_names(FILE *file, const char *key, const names *list)
+{
+    (void)fprintf(file, "  \"%s\": [", key);
+    for (size_t i = 0; i < list->count; i++) {
+        json_t *name = json_string(names_at(list, i).start);
+        (void)fputs(i ? ", " : "", file);
+        bool written = name && (json_dumpf(name, file, JSON_ENCODE_ANY) == 0 || ferror(file));
+        json_decref(name);
+        if (!written)
+            return false;
+    }
+    (void)fputs("],\n", file);
+    return true;
+}
+
+static bool write_columns(FILE *file, const pla_schema *schema)
+{
+    const size_t *skipped = schema->skipped.data;
+    (void)fprintf(file, "  \"columns\": %zu,\n", schema->columns);
+    if (schema->label != NO_COLUMN)
+        (void)fprintf(file, "  \"label_column\": %zu,\n", schema->label + 1);
+    (void)fputs("  \"ignored_columns\": [", file);
+    for (size_t i = 0, written = 0; i < schema_skipped(schema); i++)
+        if (skipped[i] != schema->label)
+            write_number(file, (double)(skipped[i] + 1), written++ == 0);
+    (void)fputs("],\n", file);
+    if (schema->tentative)
+        (void)fputs("  \"names_from_comment\": true,\n", file);
+    return !schema->names.count || write_names(file, "column_names", &schema->names);
+}
+
+static bool write_schema(FILE *file, const pla_schema *schema)
+{
+    if (!write_names(file, "classes", &schema->classes) ||
+        (schema->columns && !write_columns(file, schema)))
+        return false;
+    if (schema->libsvm)
+        (void)fprintf(file, "  \"index_base\": %zu,\n", schema->base);
+    if (schema->mark == ',')
+        (void)fputs("  \"decimal_comma\": true,\n", file);
+    if (schema->missing != PLA_MISSING_ERROR)
+        (void)fprintf(file, "  \"missing\": \"%s\",\n",
+                      schema->missing == PLA_MISSING_DROP ? "drop" : "mean");
+    if (schema->means) {
+        (void)fputs("  \"means\": ", file);
+        write_vector(file, schema->means, schema->features);
+        (void)fputs(",\n", file);
+    }
+    return true;
+}
+
+static void write_labels(FILE *file, const pla_model *model)
+{
+    (void)fputs("  \"classes\": [", file);
+    for (size_t k = 0; k < pla_model_classes(model); k++)
+        (void)fprintf(file, "%s\"%" PRId32 "\"", k ? ", " : "", pla_model_labels(model)[k]);
+    (void)fputs("],\n", file);
+}
+
+IN_DEFAULT_MODE bool write_model(FILE *file, const pla_model *model, const pla_schema *schema)
+{
+    size_t features = pla_model_features(model);
+    (void)fprintf(file,
+                  "{\n  \"format\": \"pla-model\",\n  \"version\": 1,\n  \"features\": %zu,\n",
+                  features);
+    if (!schema)
+        write_labels(file, model);
+    else if (!write_schema(file, schema))
+        return false;
+    (void)fputs("  \"bias\": ", file);
+    write_array(file, pla_model_bias(model), pla_model_classifiers(model));
+    (void)fputs(",\n  \"weights\": [", file);
+    for (size_t k = 0; k < pla_model_classifiers(model); k++) {
+        (void)fputs(k ? ",\n    " : "\n    ", file);
+        write_vector(file, pla_model_weights(model) + k * features, features);
+    }
+    (void)fputs("\n  ]\n}\n", file);
+    return true;
+}
+
+pla_status pla_model_save(const char *path, const pla_model *model, const pla_schema *schema,
+                          pla_error *error)
+{
+    if (!path || !model)
+        return FAIL(error, PLA_ERROR_ARGUMENT, "the path or the model is NULL");
+    if (schema && (schema->features != pla_model_features(model) ||
+                   schema->classes.count != pla_model_classes(model)))
+        return FAIL(error, PLA_ERROR_ARGUMENT,
+                    "the schema and the model differ in their features or classes");
+    pla_output output;
+    TRY(pla_output_open(&output, path, error));
+    float_mode mode = enter_default_mode();
+    bool written = write_model(output.file, model, schema);
+    restore_mode(mode);
+    if (written)
+        return pla_output_commit(&output, error);
+    pla_output_abandon(&output);
+    return out_of_memory(error);
+}

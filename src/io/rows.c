@@ -1,0 +1,128 @@
+#include "io/rows.h"
+
+#include "io/labels.h"
+
+#include <math.h>
+#include <sys/mman.h>
+
+pla_matrix pla_rows_view(const rows *r)
+{
+    return (pla_matrix){.type = r->type,
+                        .values = r->mapping ? r->mapped : r->values.data,
+                        .rows = r->count,
+                        .features = r->features,
+                        .stride = r->stride,
+                        .starts = r->sparse ? r->starts.data : NULL,
+                        .columns = r->sparse ? r->columns.data : NULL};
+}
+
+void pla_rows_clear(rows *r)
+{
+    r->count = r->gaps = 0;
+    r->values.size = r->columns.size = r->labels.size = r->lines.size = 0;
+    r->starts.size = r->sparse ? sizeof(size_t) : 0;
+}
+
+void pla_rows_free(rows *r)
+{
+    free(r->values.data);
+    free(r->starts.data);
+    free(r->columns.data);
+    free(r->labels.data);
+    free(r->lines.data);
+    if (r->mapping)
+        (void)munmap(r->mapping, r->mapping_size);
+    *r = (rows){0};
+}
+
+static double value_at(const pla_matrix *x, size_t at)
+{
+    if (x->type == PLA_U8)
+        return ((const uint8_t *)x->values)[at];
+    return x->type == PLA_F32 ? ((const float *)x->values)[at] : ((const double *)x->values)[at];
+}
+
+static bool any_gap(const rows *r, size_t start, size_t end)
+{
+    pla_matrix x = pla_rows_view(r);
+    for (size_t at = start; r->gaps && at < end; at++)
+        if (isnan(value_at(&x, at)))
+            return true;
+    return false;
+}
+
+bool pla_rows_has_gap(const rows *r, size_t row)
+{
+    return any_gap(r, rows_start(r, row), rows_start(r, row + 1));
+}
+
+static void move(const buffer *b, size_t size, size_t to, size_t from, size_t count)
+{
+    if (count && to != from)
+        memmove((char *)b->data + to * size, (char *)b->data + from * size, count * size);
+}
+
+void pla_rows_drop(rows *r, bool gaps)
+{
+    const int32_t *labels = r->labels.data;
+    size_t kept = 0;
+    size_t used = 0;
+    size_t end = 0;
+    for (size_t i = 0; i < r->count; i++) {
+        size_t start = end;
+        end = rows_start(r, i + 1);
+        if (labels[i] == MISSING_LABEL || (gaps && any_gap(r, start, end)))
+            continue;
+        move(&r->values, type_size(r->type), used, start, end - start);
+        move(&r->columns, sizeof(uint32_t), used, start, r->sparse ? end - start : 0);
+        move(&r->labels, sizeof *labels, kept, i, 1);
+        move(&r->lines, sizeof(size_t), kept++, i, 1);
+        used += end - start;
+        if (r->sparse)
+            ((size_t *)r->starts.data)[kept] = used;
+    }
+    r->count = kept;
+    r->gaps = 0;
+    for (size_t at = 0; !gaps && r->type == PLA_F64 && at < used; at++)
+        r->gaps += isnan(((const double *)r->values.data)[at]) != 0;
+}
+
+static size_t feature_at(const rows *r, size_t at, size_t start)
+{
+    return r->sparse ? ((const uint32_t *)r->columns.data)[at] : at - start;
+}
+
+bool pla_rows_means(const rows *r, double *means)
+{
+    pla_matrix x = pla_rows_view(r);
+    uint32_t *gaps = calloc(r->features + 1, sizeof *gaps);
+    if (!gaps)
+        return false;
+    memset(means, 0, r->features * sizeof *means);
+    for (size_t i = 0; i < r->count; i++) {
+        size_t start = r->mapping ? i * r->stride : rows_start(r, i);
+        size_t end = r->mapping ? start + r->features : rows_start(r, i + 1);
+        for (size_t at = start; at < end; at++) {
+            double value = value_at(&x, at);
+            if (isnan(value))
+                gaps[feature_at(r, at, start)]++;
+            else
+                means[feature_at(r, at, start)] += value;
+        }
+    }
+    for (size_t j = 0; j < r->features; j++)
+        means[j] = gaps[j] < r->count ? means[j] / (double)(r->count - gaps[j]) : NAN;
+    free(gaps);
+    return true;
+}
+
+void pla_rows_fill(rows *r, const double *means)
+{
+    double *values = r->values.data;
+    for (size_t i = 0; r->gaps && i < r->count; i++) {
+        size_t start = rows_start(r, i);
+        for (size_t at = start; at < rows_start(r, i + 1); at++)
+            if (isnan(values[at]))
+                values[at] = means[feature_at(r, at, start)];
+    }
+}

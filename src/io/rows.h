@@ -1,0 +1,61 @@
+/* Rows as they are gathered from a file. */
+#ifndef PLA_IO_ROWS_H
+#define PLA_IO_ROWS_H
+
+#include "io/buffer.h"
+
+#include <pla/pla.h>
+
+typedef struct rows {
+    pla_type type;
+    size_t count;
+    size_t features;
+    bool sparse;
+    buffer values;  /* a missing one is NaN */
+    buffer starts;  /* size_t, if sparse */
+    buffer columns; /* uint32_t, if sparse */
+    buffer labels;  /* int32_t, or empty */
+    buffer lines;   /* size_t; empty while rows are mapped */
+    size_t gaps;    /* values that are missing */
+
+    void *mapping; /* if set, the values are `mapped`, inside it */
+    size_t mapping_size;
+    const void *mapped;
+    size_t stride;
+} rows;
+
+static inline size_t type_size(pla_type type)
+{
+    static const size_t sizes[] = {[PLA_F64] = 8, [PLA_F32] = 4, [PLA_U8] = 1};
+    return sizes[type];
+}
+
+static inline size_t rows_line(const rows *r, size_t row)
+{
+    return r->lines.size ? ((const size_t *)r->lines.data)[row] : row + 1;
+}
+
+/* Where the values of a row start. Not for mapped rows. */
+static inline size_t rows_start(const rows *r, size_t row)
+{
+    return r->sparse ? ((const size_t *)r->starts.data)[row] : row * r->features;
+}
+
+pla_matrix pla_rows_view(const rows *r);
+void pla_rows_clear(rows *r);
+void pla_rows_free(rows *r);
+
+/* Whether a row has a missing value. */
+bool pla_rows_has_gap(const rows *r, size_t row);
+
+/* Removes the rows with a missing label and, if `gaps` is set, those with a missing value. */
+void pla_rows_drop(rows *r, bool gaps);
+
+/* Writes each feature's mean over the values that it has, or NaN if it has none. Fails if memory
+ * is short. */
+bool pla_rows_means(const rows *r, double *means);
+
+/* Replaces each missing value by its feature's mean. Rows that have any must be PLA_F64. */
+void pla_rows_fill(rows *r, const double *means);
+
+#endif

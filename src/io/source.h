@@ -1,0 +1,89 @@
+/* The bytes of a file or of standard input, unzipped and, on request, converted to UTF-8. */
+#ifndef PLA_IO_SOURCE_H
+#define PLA_IO_SOURCE_H
+
+#include "core/error.h"
+#include "io/text.h"
+
+#include <iconv.h>
+#include <zlib.h>
+
+/* Returns from the caller if a step fails. */
+#define TRY(step)                                                                                  \
+    do {                                                                                           \
+        pla_status tried = (step);                                                                 \
+        if (tried != PLA_OK)                                                                       \
+            return tried;                                                                          \
+    } while (0)
+
+typedef struct source {
+    shown name;
+    pla_error *error;
+    gzFile stream;
+    int descriptor;
+    bool can_map;  /* a regular file that is not compressed, read from its start */
+    size_t length; /* of such a file */
+
+    buffer bytes; /* followed by a NUL */
+    size_t start; /* the first byte not yet consumed */
+    bool ended;   /* `bytes` reaches the end of the file */
+    bool held;    /* keep consumed bytes, so that `start` can be set back */
+
+    size_t line;        /* the number of the line last read */
+    size_t line_length; /* of the current text, which begins at `start` */
+    size_t line_end;    /* that and its line break */
+
+    const char *encoding; /* set while `converter` is open */
+    iconv_t converter;
+    buffer encoded;
+} source;
+
+/* A source must be closed even if opening it failed. Closing a zeroed one does nothing. */
+pla_status pla_source_open(source *in, const char *path, pla_error *error);
+void pla_source_close(source *in);
+
+/* Reads until `count` unconsumed bytes are at hand or the file ends. This may move them. Memory
+ * follows what the file really holds, not `count`. */
+pla_status pla_source_fill(source *in, size_t count);
+
+static inline const char *source_bytes(const source *in)
+{
+    return (const char *)in->bytes.data + in->start;
+}
+
+static inline size_t source_available(const source *in)
+{
+    return in->bytes.size - in->start;
+}
+
+/* Takes all that is left as text: converts it from `encoding`, if any, and skips a BOM. */
+pla_status pla_source_begin_text(source *in, const char *encoding);
+
+/* Makes the next line the current text. Lines end with LF, CRLF or CR. */
+pla_status pla_source_next_line(source *in, bool *found);
+
+/* Adds the next line to the current text. */
+pla_status pla_source_join_line(source *in, bool *found);
+
+static inline span source_text(const source *in)
+{
+    return (span){source_bytes(in), in->line_length};
+}
+
+/* Goes to a byte of a held source, at which line `line` starts. */
+void pla_source_seek(source *in, size_t offset, size_t line);
+
+/* Describes a failure as "FILE: line N: ...". Line 0 is left out. */
+__attribute__((format(printf, 3, 4))) void pla_source_describe(const source *in, size_t line,
+                                                               const char *format, ...);
+
+#define REFUSE_AS(status, in, line, ...) (pla_source_describe(in, line, __VA_ARGS__), (status))
+#define REFUSE(in, line, ...) REFUSE_AS(PLA_ERROR_DATA, in, line, __VA_ARGS__)
+#define NOT_UTF8 "is not UTF-8; name the file's encoding with --encoding, such as windows-1252"
+
+static inline pla_status source_out_of_memory(const source *in)
+{
+    return REFUSE_AS(PLA_ERROR_MEMORY, in, 0, "out of memory");
+}
+
+#endif

@@ -1,0 +1,127 @@
+#include "io/text.h"
+
+#include <stdio.h>
+
+span pla_text_trim(span text)
+{
+    static const char no_break_space[] = "\xC2\xA0";
+    const char *start = text.start;
+    const char *end = start + text.length;
+    while (start < end) {
+        if (is_blank(*start))
+            start++;
+        else if (is_blank(end[-1]))
+            end--;
+        else if (end - start >= 2 && memcmp(start, no_break_space, 2) == 0)
+            start += 2;
+        else if (end - start >= 2 && memcmp(end - 2, no_break_space, 2) == 0)
+            end -= 2;
+        else
+            break;
+    }
+    return (span){start, (size_t)(end - start)};
+}
+
+bool pla_text_is_one_of(span text, const char *const *words)
+{
+    for (; *words; words++) {
+        size_t same = 0;
+        for (; same < text.length && (*words)[same]; same++) {
+            int c = (unsigned char)text.start[same];
+            if ((c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c) != (*words)[same])
+                break;
+        }
+        if (same == text.length && !(*words)[same])
+            return true;
+    }
+    return false;
+}
+
+/* The length of the character that starts `text`, or 0 if it is not UTF-8. */
+static size_t decode(const char *text, size_t available, uint32_t *code)
+{
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    *code = (unsigned char)*text;
+    if (*code < 0x80)
+        return 1;
+    size_t length = 2 + (size_t)(*code >= 0xE0) + (size_t)(*code >= 0xF0);
+    if (*code < 0xC0 || *code >= 0xF8 || length > available)
+        return 0;
+    *code &= 0x7FU >> length;
+    for (size_t i = 1; i < length; i++) {
+        if ((text[i] & 0xC0) != 0x80)
+            return 0;
+        *code = *code << 6 | ((uint32_t)text[i] & 0x3F);
+    }
+    bool surrogate = *code >= 0xD800 && *code <= 0xDFFF;
+    return *code < least[length] || *code > 0x10FFFF || surrogate ? 0 : length;
+}
+
+bool pla_text_is_utf8(span text)
+{
+    for (size_t at = 0; at < text.length;) {
+        uint32_t code = 0;
+        size_t length = decode(text.start + at, text.length - at, &code);
+        if (!length)
+            return false;
+        at += length;
+    }
+    return true;
+}
+
+static shown show(span text, size_t limit)
+{
+    shown result = {{0}};
+    size_t used = 0;
+    size_t at = 0;
+    while (at < text.length && used < limit) {
+        uint32_t code = 0;
+        size_t length = decode(text.start + at, text.length - at, &code);
+        if (!length || code < 0x20 || (code >= 0x7F && code < 0xA0)) {
+            used += (size_t)snprintf(result.text + used, sizeof "\\xFF", "\\x%02X",
+                                     (unsigned char)text.start[at++]);
+        } else {
+            memcpy(result.text + used, text.start + at, length);
+            used += length;
+            at += length;
+        }
+    }
+    if (at < text.length)
+        memcpy(result.text + used, "...", sizeof "...");
+    return result;
+}
+
+shown pla_text_show(span text)
+{
+    return show(text, 60);
+}
+
+shown pla_text_show_path(const char *path)
+{
+    return show(span_of(path), sizeof(shown) - sizeof "\\xFF...");
+}
+
+bool pla_names_add(names *list, span name)
+{
+    size_t end = list->bytes.size + name.length + 1;
+    if (!buffer_append(&list->bytes, name.start, name.length) ||
+        !buffer_append(&list->bytes, "", 1) || !buffer_append(&list->ends, &end, sizeof end))
+        return false;
+    list->count++;
+    return true;
+}
+
+bool pla_names_copy(names *list, const names *from)
+{
+    for (size_t i = 0; i < from->count; i++)
+        if (!pla_names_add(list, names_at(from, i)))
+            return false;
+    return true;
+}
+
+void pla_names_free(names *list)
+{
+    free(list->bytes.data);
+    free(list->ends.data);
+    *list = (names){0};
+}
