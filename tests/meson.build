@@ -20,5 +20,6 @@ test_env = environment({
 
 subdir('core')
 subdir('io')
+subdir('fuzz')
 subdir('cli')
 subdir('bench')

@@ -13,8 +13,9 @@ struct pla_dataset {
     size_t dropped;
 };
 
-/* Whether the first of the labels is the only one of its spelling, and a word. */
-static bool starts_with_name(const input *file, bool among_numbers)
+/* A header is a word that no other row has. Unless there is a row to spare, it must also be a usual
+ * name for labels, or stand above numbers. */
+static bool starts_with_name(const input *file, bool spare_row)
 {
     const int32_t *labels = file->rows.labels.data;
     const names *words = &file->spellings.words;
@@ -23,9 +24,9 @@ static bool starts_with_name(const input *file, bool among_numbers)
     for (size_t i = 1; i < file->rows.count; i++)
         if (labels[i] == 0)
             return false;
-    for (size_t k = 1; among_numbers && k < words->count; k++)
+    for (size_t k = 1; !spare_row && k < words->count; k++)
         if (!pla_number_is_spelled(names_at(words, k)))
-            return pla_labels_are_named(names_at(words, 0));
+            return names_at(words, 0).length > 1 && pla_labels_are_named(names_at(words, 0));
     return true;
 }
 
@@ -35,9 +36,8 @@ static pla_status take_labels(input *in, input *file)
     size_t count = file->rows.count;
     bool one_more = count == in->rows.count + 1;
     bool told = one_more && file->source.line && in->options.header == PLA_HEADER_YES;
-    bool header = !file->names.count && (told || (in->options.header != PLA_HEADER_NO || one_more
-                                                      ? starts_with_name(file, !one_more)
-                                                      : false));
+    bool may_guess = one_more || in->options.header != PLA_HEADER_NO;
+    bool header = !file->names.count && (told || (may_guess && starts_with_name(file, one_more)));
     if (count - header != in->rows.count)
         return REFUSE(&file->source, 0, "%zu labels, but %s has %zu rows%s", count - header,
                       in->source.name.text, in->rows.count,

@@ -11,6 +11,8 @@ typedef struct lifter {
     source *in;
     buffer rest;
     size_t line;
+    size_t fed; /* bytes of `rest` */
+    bool starved;
 } lifter;
 
 static pla_status keep(lifter *l, const char *text, size_t length)
@@ -93,13 +95,23 @@ static pla_status lift_arrays(lifter *l)
     return PLA_OK;
 }
 
+/* Short of memory, Jansson may drop a byte and go on, so errno is watched after every one. */
+static size_t feed(void *byte, size_t room, void *context)
+{
+    lifter *l = context;
+    l->starved |= errno == ENOMEM;
+    if (l->starved || room == 0 || l->fed == l->rest.size)
+        return 0;
+    *(char *)byte = ((const char *)l->rest.data)[l->fed++];
+    return 1;
+}
+
 static pla_status parse_rest(lifter *l)
 {
     json_error_t fault;
     errno = 0;
-    l->document->root = json_loadb(l->rest.data, l->rest.size, JSON_REJECT_DUPLICATES, &fault);
-    /* Short of memory, Jansson may blame the text, or even drop a byte of it and go on. */
-    if (errno == ENOMEM || (!l->document->root && !fault.text[0]))
+    l->document->root = json_load_callback(feed, l, JSON_REJECT_DUPLICATES, &fault);
+    if (l->starved || errno == ENOMEM || (!l->document->root && !fault.text[0]))
         return source_out_of_memory(l->in);
     if (l->document->root)
         return PLA_OK;

@@ -69,9 +69,11 @@ static void compare_column(const sample *s, size_t top, size_t column, contrast 
         c->word_recurs = true;
     } else if (kinds[CELL_NUMBER] > 0 && kinds[CELL_NUMBER] >= kinds[CELL_TEXT]) {
         c->words_on_top++;
-    } else if (c->below && recurs(s, top + 1, column)) {
-        c->lone_word = true;
-        c->label_word |= pla_labels_are_named(record_span(row, column));
+    } else if (c->below && column < row[1].count) {
+        /* "y" is a name above "cat", but a class above "n". */
+        bool letters = row->cells[column].length == 1 && row[1].cells[column].length == 1;
+        c->label_word |= !letters && pla_labels_are_named(record_span(row, column));
+        c->lone_word |= recurs(s, top + 1, column);
     }
 }
 
@@ -126,17 +128,28 @@ static verdict judge_words(const contrast *c, const record *row, bool has_schema
     return c->word_recurs || 2 * c->words <= row->filled ? IS_SAMPLE : IS_HEADER;
 }
 
+/* pandas and R leave the cell above their row names empty. Those are words or whole numbers. */
+static bool is_above_index(const sample *s, size_t top)
+{
+    if (s->rows[top].cells[0].length || top + 1 == s->count)
+        return false;
+    for (size_t i = top + 1; i < s->count; i++)
+        if ((s->rows[i].cells[0].kind != CELL_TEXT && !is_whole(&s->rows[i], 0)) || recurs(s, i, 0))
+            return false;
+    return true;
+}
+
 static verdict judge(const sample *s, size_t top, bool has_schema)
 {
     const record *row = &s->rows[top];
     contrast c = compare(s, top);
+    if (!c.word_recurs && c.consecutive && c.lowest == 0 && c.numbers + c.words + 1 == s->filled &&
+        is_above_index(s, top))
+        return IS_HEADER;
     if (c.numbers == 0)
         return judge_words(&c, row, has_schema);
-    if (c.word_recurs)
+    if (c.word_recurs || row->count < s->filled)
         return IS_SAMPLE;
-    if (c.consecutive && c.lowest == 0 && row->cells[0].length == 0 && c.below &&
-        pla_heading_names_rows(s, top + 1, 0))
-        return IS_HEADER;
     if (c.consecutive && c.numbers >= 2 && (c.lowest == 0 || c.lowest == 1)) {
         verdict counting = judge_counting(&c, has_schema);
         if (counting != IS_SAMPLE)
@@ -150,16 +163,15 @@ static verdict judge(const sample *s, size_t top, bool has_schema)
     return c.words_on_top || odd_word ? IS_UNCLEAR : IS_SAMPLE;
 }
 
-bool pla_heading_names_rows(const sample *s, size_t first, size_t column)
+/* Whether the first column holds text, or whole numbers that go up, from row `first` on. */
+static bool names_rows(const sample *s, size_t first)
 {
     const cell *previous = NULL;
     for (size_t i = first; i < s->count; i++) {
-        if (column >= s->rows[i].count)
-            continue;
-        const cell *c = &s->rows[i].cells[column];
+        const cell *c = s->rows[i].cells;
         if (c->quoted || c->kind == CELL_TEXT)
             continue;
-        if (!is_whole(&s->rows[i], column) || (previous && c->value <= previous->value))
+        if (!is_whole(&s->rows[i], 0) || (previous && c->value <= previous->value))
             return false;
         previous = c;
     }
@@ -181,7 +193,12 @@ static bool fits(const sample *s, size_t index)
     if (row->count < s->filled || row->filled > s->width || row->fault)
         return row->cells[0].kind == CELL_NUMBER && s->delimiter != ' ';
     bool padded = row->filled < s->filled && row->cells[0].kind == CELL_TEXT &&
-                  (row->filled == 1 || 2 * row->filled <= s->filled);
+                  (row->filled == 1 || 2 * row->filled <= s->filled || has_number(row));
+    /* A title can have the table's width by chance, but then a gap and a header follow it. */
+    if (index + 1 < s->count && row[1].line > row->line + 1 && row->cells[0].kind == CELL_TEXT &&
+        !recurs(s, index, 0) && row[1].filled == s->filled && !has_number(row + 1) &&
+        judge(s, index + 1, false) == IS_HEADER)
+        return false;
     if (!padded || recurs(s, index, 0))
         return true;
     /* A name with a number, such as "Year,2024,,", is a title only above a header. */
@@ -194,8 +211,7 @@ static bool repeats_names(const record *row, const pla_schema *known)
         return false;
     size_t at = 0;
     for (size_t k = 0; k < known->features; k++, at++) {
-        span name =
-            span_of(pla_schema_feature_name(known, k) ? pla_schema_feature_name(known, k) : "");
+        span name = names_at(&known->names, pla_schema_column(known, k));
         while (at < row->count && !span_equal(name, record_span(row, at)))
             at++;
         if (at >= row->count)
@@ -217,7 +233,7 @@ static pla_status look_above(const sample *s, const source *in, heading *found)
         bool prose = s->delimiter == ' ' && row->cells[0].kind == CELL_TEXT &&
                      row->cells[row->count > 1].kind == CELL_TEXT;
         if (last && !has_number(row) && row->filled + 1 == s->filled && row->filled > 1 &&
-            pla_heading_names_rows(s, found->first, 0)) {
+            names_rows(s, found->first)) {
             found->header = row;
             found->shifted = true;
         } else if (row->fault && has_number(row)) {

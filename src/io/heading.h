@@ -16,7 +16,4 @@ typedef struct heading {
 pla_status pla_heading_find(const sample *s, const source *in, pla_header wish,
                             const pla_schema *known, heading *found);
 
-/* Whether a column holds text, or whole numbers that go up, from row `first` on. */
-bool pla_heading_names_rows(const sample *s, size_t first, size_t column);
-
 #endif

@@ -128,10 +128,13 @@ static pla_status split(splitter *s, buffer *cells)
             break;
         s->at += s->delimiter != ' ';
     }
+    /* A lone "" is how pandas writes a missing value in a file of one column. */
+    s->row->cells = (cell *)((char *)cells->data + cells->size) - count;
+    if (count == 1 && s->row->cells->quoted)
+        filled = 1;
     s->row->text = s->text;
     s->row->count = s->delimiter == ' ' ? filled : count;
     s->row->filled = filled;
-    s->row->cells = (cell *)((char *)cells->data + cells->size) - count;
     return PLA_OK;
 }
 
