@@ -152,6 +152,8 @@ subproject_in_a_fast_math_parent() {
     embed --buildtype release -Dflags=-Ofast,-ffast-math,-ffp-contract=fast,-march=native \
         -Dpla:tests=enabled
     meson test -C build --suite pla:portable --verbose
+    nm build/subprojects/pla/src/*/libpla*.so >symbols
+    ! grep set_fast_math symbols
 }
 
 # With no C++ compiler and no library that pkg-config can find, the other parts must step aside.
