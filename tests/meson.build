@@ -19,6 +19,7 @@ test_env = environment({
 })
 
 subdir('core')
+subdir('cross')
 subdir('io')
 subdir('fuzz')
 subdir('cli')
