@@ -20,6 +20,9 @@ if backends.length() > 1
   cc.has_header('simde/simde-common.h', dependencies: simde, required: true)
 endif
 
+# With a sanitizer's checks in them, the templates take minutes to optimize fully.
+kernel_optimization = get_option('b_sanitize') == 'none' ? '3' : get_option('optimization')
+
 kernel_parts = [static_library('dispatch', 'dispatch.c',
   c_args: dispatch_args,
   include_directories: public_include,
@@ -37,6 +40,6 @@ foreach backend : backends
     gnu_symbol_visibility: 'hidden',
     pic: true,
     # Templates need the optimizer to take shape, and LTO would mix the backends' flags.
-    override_options: ['optimization=3', 'b_lto=false'],
+    override_options: ['optimization=' + kernel_optimization, 'b_lto=false'],
   )
 endforeach

@@ -8,7 +8,7 @@ pkgconfig.generate(libpla,
   description: 'Perceptron training and vector kernels, with the same bits on every CPU',
 )
 
-if is_variable('libpla_io')
+if pla_io_dep.found()
   meson.override_dependency('pla-io', pla_io_dep)
   install_headers('../include/pla/io.h', subdir: 'pla')
   pkgconfig.generate(libpla_io, description: 'Data and model files for pla', requires: libpla)
@@ -20,6 +20,7 @@ foreach name : ['plaConfig.cmake', 'plaConfigVersion.cmake']
     configuration: {
       'VERSION': meson.project_version(),
       'MAJOR': meson.project_version().split('.')[0],
+      'IO_NEEDS': host_machine.system() == 'linux' ? 'jansson;z;stdc++' : 'jansson;z;iconv;c++',
       'LIBDIR': libdir,
       'INCLUDEDIR': get_option('prefix') / get_option('includedir'),
     },

@@ -3,9 +3,14 @@ if not criterion.found()
   subdir_done()
 endif
 
+# gcc 12 for aarch64 crashes when it vectorizes a loop that takes fmin of mixed types.
+fragile_vectorizer = (host_machine.cpu_family() == 'aarch64' and cc.get_id() == 'gcc'
+                      and cc.version().version_compare('< 13'))
+
 # Every Criterion program depends on test_support, and every test runs in test_env.
 test_support = declare_dependency(
   sources: host_machine.system() == 'linux' ? files('support/qemu_exec.c') : [],
+  compile_args: fragile_vectorizer ? ['-fno-tree-vectorize'] : [],
   include_directories: [public_include, private_include, include_directories('support')],
   dependencies: [criterion, libm, threads],
 )
