@@ -1,0 +1,118 @@
+#include "commands.h"
+#include "io/output.h"
+#include "support.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static const char usage[] =
+    "usage: pla-bench [--quick | --full | --data FILE] [options]\n"
+    "       pla-bench compare A.json B.json [--fail-above PERCENT] [--format NAME]\n"
+    "       pla-bench report FILE... [-o OUT] [--format NAME | --chart NAME]\n"
+    "\n"
+    "Times pla's kernels and training beside the textbook loop and BLAS.\n"
+    "\n"
+    "  --quick                     scalar against each vector backend\n"
+    "  --full                      every sweep; takes some minutes\n"
+    "  --data FILE                 train on your own data, read as by `pla train`, with\n"
+    "                              --label, --labels, --ignore, --delimiter, --header,\n"
+    "                              --no-header, --encoding and --missing\n"
+    "  --max-epochs N              the limit for --data (default 100)\n"
+    "  --emulated                  mark the times as meaningless\n"
+    "  --benchmark_out=FILE        save the results as JSON\n"
+    "  --benchmark_filter=REGEX    only rows whose names match\n"
+    "  --benchmark_list_tests      print the names of the rows\n"
+    "  --benchmark_...             Google Benchmark's other flags\n"
+    "\n"
+    "  --fail-above PERCENT        exit 1 if B is that much slower on a row, or a checksum "
+    "differs\n"
+    "  --format NAME               text, markdown, csv or, for a report, html; a report's\n"
+    "                              default follows the ending of OUT\n"
+    "  --chart NAME                one chart as SVG: training, backends, sizes, short or roofline\n"
+    "\n"
+    "examples:\n"
+    "  pla-bench --benchmark_out=mine.json\n"
+    "  pla-bench report mine.json -o report.html\n"
+    "  pla-bench --full --benchmark_filter='^dot-f32/short/'\n";
+
+static pla_output output;
+
+void abandon_output(void)
+{
+    pla_output_abandon(&output);
+}
+
+FILE *open_output(const char *path)
+{
+    pla_error error;
+    if (pla_output_open(&output, path, &error) != PLA_OK)
+        die(EXIT_FAILURE, "%s", error.message);
+    return output.file;
+}
+
+void commit_output(void)
+{
+    pla_error error;
+    if (pla_output_commit(&output, &error) != PLA_OK)
+        die(EXIT_FAILURE, "%s", error.message);
+}
+
+void refuse_to_replace(const char *input, const char *path)
+{
+    struct stat read;
+    struct stat written;
+    if (input && stat(input, &read) == 0 && stat(path, &written) == 0 && S_ISREG(read.st_mode) &&
+        read.st_dev == written.st_dev && read.st_ino == written.st_ino)
+        die(EXIT_USAGE, "%s is an input, and cannot be the output too", path);
+}
+
+int next_option(int argc, char **argv, const char *letters, const struct option *options)
+{
+    opterr = 0;
+    const int found = getopt_long(argc, argv, letters, options, NULL);
+    if (found == '?')
+        die(EXIT_USAGE, "%s is unknown, or its value is missing or wrong; see pla-bench --help",
+            argv[optind - 1]);
+    return found;
+}
+
+format format_named(const char *name)
+{
+    static const char *const names[] = {[FORMAT_TEXT] = "text",
+                                        [FORMAT_MARKDOWN] = "markdown",
+                                        [FORMAT_CSV] = "csv",
+                                        [FORMAT_HTML] = "html"};
+    for (size_t i = 0; i < COUNT(names); i++)
+        if (strcmp(name, names[i]) == 0)
+            return (format)i;
+    die(EXIT_USAGE, "unknown format '%s'; see pla-bench --help", name);
+}
+
+static bool has_argument(int argc, char **argv, const char *wanted)
+{
+    for (int i = 1; i < argc; i++)
+        if (strcmp(argv[i], wanted) == 0)
+            return true;
+    return false;
+}
+
+int main(int argc, char **argv)
+{
+    atexit(abandon_output);
+    int status = EXIT_SUCCESS;
+    if (has_argument(argc, argv, "--help") || has_argument(argc, argv, "-h"))
+        fputs(usage, stdout);
+    else if (has_argument(argc, argv, "--version"))
+        printf("pla-bench %s\n", pla_version());
+    else if (argc > 1 && strcmp(argv[1], "compare") == 0)
+        status = compare_command(argc - 1, argv + 1);
+    else if (argc > 1 && strcmp(argv[1], "report") == 0)
+        status = report_command(argc - 1, argv + 1);
+    else
+        status = run_command(argc, argv);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        die(EXIT_FAILURE, "cannot write to standard output: %s", strerror(errno));
+    return status;
+}

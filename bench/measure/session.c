@@ -1,0 +1,262 @@
+#include "measure/session.h"
+
+#include "measure/shim.h"
+#include "results/results.h"
+#include "support.h"
+
+#include <pla/kernels.h>
+
+#include <assert.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* A row gets as many repetitions as fit its budget. If fewer than three do, it is measured once. */
+static const struct {
+    int repetitions;
+    double min_seconds, budget_seconds;
+} efforts[] = {[SUITE_QUICK] = {5, 0.005, 1.0},
+               [SUITE_DEFAULT] = {5, 0.002, 1.0},
+               [SUITE_FULL] = {9, 0.004, 2.5}};
+
+enum { FEWEST_REPETITIONS = 3 };
+
+/* A row in the making. */
+typedef struct attempt {
+    const session *session;
+    const trial *trial;
+    const contender *who;
+    json_t *record;
+    uint64_t cycles_at_start, cycles, iterations;
+} attempt;
+
+void checksum_add(uint64_t *checksum, const void *bytes, size_t size)
+{
+    /* FNV-1a, with its offset basis folded in so that callers can start at 0. */
+    const uint64_t basis = 0xcbf29ce484222325U;
+    uint64_t hash = *checksum ^ basis;
+    for (size_t i = 0; i < size; i++)
+        hash = (hash ^ ((const unsigned char *)bytes)[i]) * 0x100000001b3U;
+    *checksum = hash ^ basis;
+}
+
+void trial_enter(trial *t, const char *prefix, const char *name, contender who)
+{
+    assert(t->count < MOST_CONTENDERS);
+    snprintf(who.name, sizeof who.name, "%s%s", prefix, name);
+    t->contenders[t->count++] = who;
+}
+
+void trial_enter_backends(trial *t)
+{
+    const char *name = NULL;
+    for (size_t i = 0; (name = pla_backend_name(i)); i++)
+        if (pla_backend_available(name))
+            trial_enter(t, "", name, (contender){.backend = name});
+}
+
+void session_open(session *s, const char *filter)
+{
+    s->backend = pla_backend();
+    if (!s->backend)
+        die(EXIT_USAGE, "PLA_BACKEND names a backend that is not available here");
+    s->filter_excludes = filter[0] == '-';
+    const char *pattern = strcmp(filter, "all") == 0 ? "" : filter + s->filter_excludes;
+    if (regcomp(&s->filter, pattern, REG_EXTENDED | REG_NOSUB) != 0)
+        die(EXIT_USAGE, "the filter '%s' is not a regular expression", filter);
+    machine_open(&s->machine);
+    s->facts = allocated(json_object());
+    machine_describe(&s->machine, s->facts);
+    s->context = allocated(json_object());
+    s->entries = allocated(json_array());
+    s->rows = allocated(json_array());
+}
+
+static void show_progress(const char *text)
+{
+    if (isatty(STDERR_FILENO))
+        fprintf(stderr, "\r\033[K%.76s", text);
+}
+
+json_t *session_close(session *s)
+{
+    show_progress("");
+    regfree(&s->filter);
+    machine_close(&s->machine);
+    json_object_del(s->context, "host_name");
+    json_object_set_new(s->context, "executable", json_string("pla-bench"));
+    const size_t *caches = s->machine.caches;
+    return allocated(json_pack("{so, s{si, ss, sb, s[III], so, so}, so}", "context", s->context,
+                               "pla", "format", RESULTS_FORMAT, "backend", s->backend, "emulated",
+                               s->machine.emulated, "caches", (json_int_t)caches[0],
+                               (json_int_t)caches[1], (json_int_t)caches[2], "facts", s->facts,
+                               "rows", s->rows, "benchmarks", s->entries));
+}
+
+bool session_select(session *s, trial *t)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < t->count; i++) {
+        char *name = printed("%s/%s", t->name, t->contenders[i].name);
+        if ((regexec(&s->filter, name, 0, NULL, 0) == 0) != s->filter_excludes) {
+            t->contenders[kept++] = t->contenders[i];
+            if (s->listing)
+                puts(name);
+        }
+        free(name);
+    }
+    t->count = kept;
+    s->selected += kept;
+    if (kept == 0 || s->listing)
+        return false;
+    show_progress(t->name);
+    return true;
+}
+
+static json_t *add_record(session *s, const trial *t, const contender *who)
+{
+    json_t *record =
+        allocated(json_pack("{so, sb, ss*}", "name", json_sprintf("%s/%s", t->name, who->name),
+                            "peer", who->peer, "backend", who->backend));
+    json_array_append_new(s->rows, record);
+    return record;
+}
+
+void session_skip(session *s, const trial *t, const char *reason)
+{
+    for (size_t i = 0; i < t->count; i++)
+        json_object_set_new(add_record(s, t, &t->contenders[i]), "skipped", json_string(reason));
+}
+
+static void set_number(json_t *record, const char *key, double value)
+{
+    if (value > 0)
+        json_object_set_new(record, key, json_real(value));
+}
+
+static void set_text(json_t *record, const char *key, const char *text)
+{
+    if (text[0])
+        json_object_set_new(record, key, json_string(text));
+}
+
+static void describe_work(const attempt *a)
+{
+    set_number(a->record, "items", a->trial->items);
+    set_number(a->record, "flops", a->trial->flops);
+    set_number(a->record, "bytes", a->trial->bytes);
+    set_number(a->record, "cycles", (double)a->cycles / (double)a->iterations);
+    if (a->who->peer)
+        return;
+    set_text(a->record, "bandwidth", a->trial->bandwidth);
+    set_text(a->record, "peak", a->trial->peak);
+    set_number(a->record, "target", a->trial->target);
+    set_number(a->record, "group_target", a->trial->group_target);
+}
+
+static void enter(void *context)
+{
+    attempt *a = context;
+    pla_backend_select(a->who->backend ? a->who->backend : a->session->backend);
+    machine_pin(&a->session->machine, a->who->threads <= 1);
+    a->cycles_at_start = machine_cycles(&a->session->machine);
+}
+
+static void run(void *context, uint64_t iterations)
+{
+    const attempt *a = context;
+    a->trial->run(a->trial->state, a->who, iterations);
+}
+
+static void leave(void *context, uint64_t iterations)
+{
+    attempt *a = context;
+    a->cycles += machine_cycles(&a->session->machine) - a->cycles_at_start;
+    a->iterations += iterations;
+    machine_pin(&a->session->machine, true);
+}
+
+/* Returns Google Benchmark's entries, under the names of their rows. */
+static json_t *measure(session *s, const shim_job *jobs, size_t count)
+{
+    char *text = allocated(shim_measure(jobs, count));
+    json_error_t error;
+    json_t *document = json_loads(text, 0, &error);
+    free(text);
+    if (!document)
+        die(EXIT_FAILURE, "cannot read Google Benchmark's results: %s", error.text);
+    json_object_update_missing(s->context, json_object_get(document, "context"));
+    json_t *entries = json_incref(json_object_get(document, "benchmarks"));
+    json_decref(document);
+
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        json_t *entry = json_array_get(entries, i);
+        const attempt *a = jobs[json_integer_value(json_object_get(entry, "family_index"))].context;
+        const char *name = json_string_value(json_object_get(a->record, "name"));
+        const char *aggregate = json_string_value(json_object_get(entry, "aggregate_name"));
+        const size_t family =
+            json_array_size(s->rows) - a->trial->count + (size_t)(a->who - a->trial->contenders);
+        json_object_set_new(entry, "family_index", json_integer((json_int_t)family));
+        json_object_set_new(entry, "run_name", json_string(name));
+        json_object_set_new(entry, "name",
+                            aggregate ? json_sprintf("%s_%s", name, aggregate) : json_string(name));
+    }
+    return entries;
+}
+
+static bool verify(session *s, const attempt *a)
+{
+    uint64_t checksum = 0;
+    if (a->trial->verify && !a->trial->verify(a->trial->state, a->who, &checksum)) {
+        set_text(a->record, "skipped", "WRONG RESULT");
+        s->wrong++;
+        return false;
+    }
+    if (checksum != 0)
+        json_object_set_new(a->record, "checksum", json_sprintf("%016" PRIx64, checksum));
+    return true;
+}
+
+/* Runs a row once and checks the result. Returns whether `job` is then to be measured. */
+static bool try_out(session *s, attempt *a, shim_job *job)
+{
+    *job = (shim_job){a, enter, run, leave, .iterations = 1, .repetitions = 1};
+    json_t *first = measure(s, job, 1);
+    const double affordable =
+        efforts[s->suite].budget_seconds / entry_seconds(json_array_get(first, 0));
+    const bool right = verify(s, a);
+    const bool again = right && (s->repetitions_given || affordable >= FEWEST_REPETITIONS);
+    if (right && !again)
+        json_array_extend(s->entries, first);
+    json_decref(first);
+
+    job->iterations = 0;
+    job->repetitions =
+        s->repetitions_given ? 0 : (int)fmin(affordable, efforts[s->suite].repetitions);
+    job->min_seconds = s->min_time_given ? 0 : efforts[s->suite].min_seconds;
+    if (again)
+        a->cycles = a->iterations = 0;
+    return again;
+}
+
+void session_measure(session *s, trial *t)
+{
+    attempt attempts[MOST_CONTENDERS];
+    shim_job jobs[MOST_CONTENDERS];
+    const size_t count = t->count;
+    size_t repeated = 0;
+    for (size_t i = 0; i < count; i++)
+        attempts[i] =
+            (attempt){s, t, &t->contenders[i], .record = add_record(s, t, &t->contenders[i])};
+    for (size_t i = 0; i < count; i++)
+        repeated += try_out(s, &attempts[i], &jobs[repeated]);
+    if (repeated > 0) {
+        json_t *entries = measure(s, jobs, repeated);
+        json_array_extend(s->entries, entries);
+        json_decref(entries);
+    }
+    for (size_t i = 0; i < count; i++)
+        describe_work(&attempts[i]);
+}

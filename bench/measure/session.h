@@ -1,0 +1,77 @@
+/* One run of the harness. It measures a trial at a time, so that only one set of data is in
+ * memory, and gathers the result file. */
+#ifndef PLA_BENCH_SESSION_H
+#define PLA_BENCH_SESSION_H
+
+#include "measure/machine.h"
+
+#include <regex.h>
+
+/* Each suite holds about what the one before it does, and more. */
+typedef enum suite { SUITE_QUICK, SUITE_DEFAULT, SUITE_FULL } suite;
+
+/* One way to do a trial's work: pla on some backend, or a peer. */
+typedef struct contender {
+    char name[32];
+    bool peer;
+    const char *backend; /* selected while it runs; a peer with one competes with that one only */
+    unsigned threads;
+    const void *method; /* for the trial's own use */
+} contender;
+
+enum { MOST_CONTENDERS = 24 };
+
+/* One piece of work, done by each contender. A row is named GROUP/POINT/CONTENDER, and a group's
+ * name has two parts. */
+typedef struct trial {
+    char name[192]; /* GROUP/POINT */
+    contender contenders[MOST_CONTENDERS];
+    size_t count;
+
+    void *state;
+    void (*run)(void *state, const contender *who, uint64_t iterations);
+    /* Whether the run just made was right. It may set a checksum of the result. NULL for a probe,
+     * which has no result. */
+    bool (*verify)(void *state, const contender *who, uint64_t *checksum);
+
+    double items, flops, bytes;   /* per iteration; read once every contender is verified */
+    char bandwidth[32], peak[32]; /* the trials that measure this one's limits */
+    double target, group_target;  /* for the speed-up over the fastest peer, and for its mean */
+} trial;
+
+typedef struct session {
+    suite suite;
+    bool listing;
+    bool repetitions_given, min_time_given; /* by Google Benchmark's flags */
+    machine machine;
+
+    const char *backend; /* the best, or the one that PLA_BACKEND names */
+    regex_t filter;
+    bool filter_excludes;
+    size_t selected, wrong;
+    json_t *facts; /* an object of text, which the caller may add to */
+    json_t *context, *entries, *rows;
+} session;
+
+/* The fields above `backend` are the caller's to set first. */
+void session_open(session *s, const char *filter);
+
+/* Ends the session, and returns the result file. */
+json_t *session_close(session *s);
+
+/* Drops the contenders that the filter leaves out. If it returns true, the caller makes the data
+ * and then measures or skips the trial. */
+bool session_select(session *s, trial *t);
+void session_measure(session *s, trial *t);
+void session_skip(session *s, const trial *t, const char *reason);
+
+/* Enters a contender, named PREFIX followed by NAME. */
+void trial_enter(trial *t, const char *prefix, const char *name, contender who);
+
+/* Enters pla on every available backend. */
+void trial_enter_backends(trial *t);
+
+/* Folds bytes into a checksum, which starts at 0. */
+void checksum_add(uint64_t *checksum, const void *bytes, size_t size);
+
+#endif

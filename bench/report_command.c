@@ -1,0 +1,76 @@
+#include "commands.h"
+#include "results/report.h"
+#include "results/summary.h"
+#include "support.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static bool ends_in(const char *path, const char *ending)
+{
+    const char *dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, ending) == 0;
+}
+
+static format format_for(const char *path)
+{
+    if (ends_in(path, ".md"))
+        return FORMAT_MARKDOWN;
+    if (ends_in(path, ".csv"))
+        return FORMAT_CSV;
+    return strcmp(path, "-") == 0 || ends_in(path, ".txt") ? FORMAT_TEXT : FORMAT_HTML;
+}
+
+static void write_report(FILE *out, format style, const results *files, size_t count)
+{
+    if (style == FORMAT_HTML)
+        write_page(out, files, count);
+    else if (style == FORMAT_CSV)
+        table_write(out, style, samples_table(files, count));
+    else
+        for (size_t i = 0; i < count; i++)
+            write_summary(out, style, &files[i], DETAIL_EVERY_ROW);
+}
+
+int report_command(int argc, char **argv)
+{
+    static const struct option options[] = {{"output", required_argument, NULL, 'o'},
+                                            {"format", required_argument, NULL, 'f'},
+                                            {"chart", required_argument, NULL, 'c'},
+                                            {0}};
+    const char *path = "-";
+    const char *format_name = NULL;
+    const char *chart = NULL;
+    for (int found = 0; (found = next_option(argc, argv, "o:", options)) != -1;) {
+        if (found == 'o')
+            path = optarg;
+        else if (found == 'f')
+            format_name = optarg;
+        else
+            chart = optarg;
+    }
+    const size_t count = (size_t)(argc - optind);
+    const format style = format_name ? format_named(format_name) : format_for(path);
+    if (count == 0 || count > MOST_MACHINES)
+        die(EXIT_USAGE, "report takes from 1 to %d result files", MOST_MACHINES);
+    if ((chart || ends_in(path, ".svg")) &&
+        (!chart || !chart_exists(chart) || count > 1 || format_name))
+        die(EXIT_USAGE, "an SVG takes one result file, no --format, and --chart training, "
+                        "backends, sizes, short or roofline");
+
+    static results files[MOST_MACHINES];
+    for (size_t i = 0; i < count; i++) {
+        refuse_to_replace(argv[(size_t)optind + i], path);
+        files[i] = results_read(argv[(size_t)optind + i]);
+    }
+    FILE *out = open_output(path);
+    if (!chart)
+        write_report(out, style, files, count);
+    else if (!write_chart(out, files, chart))
+        die(EXIT_FAILURE, "%s lacks the rows for the %s chart", argv[optind], chart);
+    commit_output();
+    for (size_t i = 0; i < count; i++)
+        results_free(&files[i]);
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,48 @@
+#include "results/statistics.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static int ascending(const void *a, const void *b)
+{
+    const double x = *(const double *)a;
+    const double y = *(const double *)b;
+    return (x > y) - (x < y);
+}
+
+void sort_samples(double *samples, size_t count)
+{
+    qsort(samples, count, sizeof *samples, ascending);
+}
+
+double quantile(const double *samples, size_t count, double share)
+{
+    const double position = share * (double)(count - 1);
+    const double below = samples[(size_t)position];
+    return below + (position - floor(position)) * (samples[(size_t)ceil(position)] - below);
+}
+
+double mann_whitney(const double *a, size_t a_count, const double *b, size_t b_count)
+{
+    if (a_count < 4 || b_count < 4)
+        return NAN;
+    double lead = 0; /* twice U's distance from its mean */
+    for (size_t i = 0; i < a_count; i++)
+        for (size_t j = 0; j < b_count; j++)
+            lead += ascending(&a[i], &b[j]);
+    const double variance = (double)(a_count * b_count) * (double)(a_count + b_count + 1) / 12;
+    return erfc(fmax(fabs(lead) - 1, 0) / 2 / sqrt(2 * variance));
+}
+
+void mean_add(mean *m, double ratio)
+{
+    if (isnan(ratio))
+        return;
+    m->log_sum += log(ratio);
+    m->count++;
+}
+
+double mean_value(mean m)
+{
+    return m.count ? exp(m.log_sum / (double)m.count) : NAN;
+}

@@ -1,0 +1,160 @@
+#include "results/table.h"
+
+#include "chart/chart.h"
+#include "support.h"
+
+#include <assert.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+void cell_take(table *t, char *text)
+{
+    if (t->count == t->capacity) {
+        t->capacity = 2 * t->capacity + 64;
+        t->cells = allocated(reallocarray(t->cells, t->capacity, sizeof *t->cells));
+    }
+    t->cells[t->count++] = text;
+}
+
+void table_column(table *t, const char *heading, bool numeric)
+{
+    assert(t->columns < MOST_COLUMNS);
+    t->numeric[t->columns++] = numeric;
+    cell_text(t, heading);
+}
+
+void table_head(table *t, const char *headings)
+{
+    char *copy = printed("%s", headings);
+    for (char *rest = copy; rest;) {
+        const char *heading = strsep(&rest, "|");
+        table_column(t, heading + (*heading == '>'), *heading == '>');
+    }
+    free(copy);
+}
+
+void cell_text(table *t, const char *text)
+{
+    cell_take(t, printed("%s", text ? text : ""));
+}
+
+void cell_number(table *t, double value, int decimals, const char *unit)
+{
+    if (isfinite(value))
+        cell_take(t, printed("%.*f%s", decimals, value, unit));
+    else
+        cell_text(t, NULL);
+}
+
+void cell_time(table *t, double seconds)
+{
+    static const char *const units[] = {" s", " ms", " us", " ns"};
+    size_t unit = 0;
+    for (; seconds < 1 && unit + 1 < COUNT(units); unit++)
+        seconds *= 1000;
+    cell_number(t, seconds, (seconds < 10) + (seconds < 100), units[unit]);
+}
+
+bool table_is_empty(const table *t)
+{
+    return t->count <= t->columns;
+}
+
+static int characters(const char *text)
+{
+    int count = 0;
+    for (; *text; text++)
+        count += (*text & 0xc0) != 0x80;
+    return count;
+}
+
+static void write_text(FILE *out, const table *t)
+{
+    int widths[MOST_COLUMNS] = {0};
+    for (size_t i = 0; i < t->count; i++)
+        if (characters(t->cells[i]) > widths[i % t->columns])
+            widths[i % t->columns] = characters(t->cells[i]);
+    fprintf(out, "\n%s\n", t->title);
+    int owed = 0; /* spaces, which are written only if text follows */
+    for (size_t i = 0; i < t->count; i++) {
+        const size_t column = i % t->columns;
+        const int padding = widths[column] - characters(t->cells[i]);
+        owed += 2 + (t->numeric[column] ? padding : 0);
+        if (t->cells[i][0]) {
+            fprintf(out, "%*s%s", owed, "", t->cells[i]);
+            owed = 0;
+        }
+        owed += t->numeric[column] ? 0 : padding;
+        if (column + 1 == t->columns) {
+            fputc('\n', out);
+            owed = 0;
+        }
+    }
+}
+
+static void write_escaped(FILE *out, const char *text, const char *special, char escape)
+{
+    for (; *text; text++) {
+        if (strchr(special, *text))
+            fputc(escape, out);
+        fputc(*text, out);
+    }
+}
+
+static void write_markdown(FILE *out, const table *t)
+{
+    fprintf(out, "\n### %s\n\n", t->title);
+    for (size_t i = 0; i < t->count; i++) {
+        fputs("| ", out);
+        write_escaped(out, t->cells[i], "\\`*_[]<>|&~$", '\\');
+        fputs((i + 1) % t->columns ? " " : " |\n", out);
+        for (size_t column = 0; i + 1 == t->columns && column < t->columns; column++)
+            fprintf(out, "|%s%s", t->numeric[column] ? "--:" : "---", column == i ? "|\n" : "");
+    }
+}
+
+static void write_csv(FILE *out, const table *t)
+{
+    for (size_t i = 0; i < t->count; i++) {
+        const char *text = t->cells[i];
+        /* An apostrophe keeps a spreadsheet from running the text as a formula. */
+        const bool formula = text[0] && strchr("=+-@", text[0]);
+        const char *quote = strpbrk(text, ",;\"") ? "\"" : "";
+        fprintf(out, "%s%s", quote, formula ? "'" : "");
+        write_escaped(out, text, "\"", '"');
+        fprintf(out, "%s%c", quote, (i + 1) % t->columns ? ',' : '\n');
+    }
+}
+
+static void write_html(FILE *out, const table *t)
+{
+    fputs("<div class=\"scroll\"><table>\n", out);
+    for (size_t i = 0; i < t->count; i++) {
+        const size_t column = i % t->columns;
+        const char *tag = i < t->columns ? "th" : "td";
+        fprintf(out, "%s<%s%s>", column ? "" : "<tr>", tag,
+                t->numeric[column] ? " class=\"n\"" : "");
+        chart_escape(out, t->cells[i]);
+        fprintf(out, "</%s>%s", tag, column + 1 < t->columns ? "" : "</tr>\n");
+    }
+    fputs("</table></div>\n", out);
+}
+
+void table_write(FILE *out, format style, table t)
+{
+    static void (*const writers[])(FILE *, const table *) = {[FORMAT_TEXT] = write_text,
+                                                             [FORMAT_MARKDOWN] = write_markdown,
+                                                             [FORMAT_CSV] = write_csv,
+                                                             [FORMAT_HTML] = write_html};
+    if (!table_is_empty(&t))
+        writers[style](out, &t);
+    table_free(t);
+}
+
+void table_free(table t)
+{
+    for (size_t i = 0; i < t.count; i++)
+        free(t.cells[i]);
+    free(t.cells);
+}

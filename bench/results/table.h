@@ -1,0 +1,38 @@
+/* Tables of text, written in any of four formats. Any text is safe to put in a cell. */
+#ifndef PLA_BENCH_TABLE_H
+#define PLA_BENCH_TABLE_H
+
+#include <stdbool.h>
+#include <stdio.h>
+
+typedef enum format { FORMAT_TEXT, FORMAT_MARKDOWN, FORMAT_CSV, FORMAT_HTML } format;
+
+enum { MOST_COLUMNS = 24 };
+
+typedef struct table {
+    const char *title; /* not written in CSV or HTML */
+    size_t columns;
+    bool numeric[MOST_COLUMNS];
+    char **cells; /* the headings, and then row after row */
+    size_t count, capacity;
+} table;
+
+/* Adds columns, before any cell. '|' separates headings, and a leading '>' aligns numbers. */
+void table_head(table *t, const char *headings);
+void table_column(table *t, const char *heading, bool numeric);
+
+/* Each adds the next cell. NULL and NaN leave it empty. */
+void cell_text(table *t, const char *text);
+void cell_number(table *t, double value, int decimals, const char *unit);
+void cell_time(table *t, double seconds);
+
+/* Takes over text from `printed`. */
+void cell_take(table *t, char *text);
+
+bool table_is_empty(const table *t);
+
+/* Writes a table, unless it has no rows, and releases it. */
+void table_write(FILE *out, format style, table t);
+void table_free(table t);
+
+#endif

@@ -1,0 +1,93 @@
+#include "workloads/blas.h"
+
+#include "support.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+
+enum { ROW_MAJOR = 101, AS_STORED = 111, TRANSPOSED = 112 };
+
+/* POSIX's way to store a function's address. */
+#define LOOK_UP(handle, name, function) (*(void **)&(function) = dlsym(handle, name))
+
+static json_t *describe_openblas(void *handle)
+{
+    const char *(*configuration)(void) = NULL;
+    const char *(*core)(void) = NULL;
+    if (!LOOK_UP(handle, "openblas_get_config", configuration) ||
+        !LOOK_UP(handle, "openblas_get_corename", core))
+        return json_string("unknown version and core");
+    char version[32] = "";
+    (void)sscanf(configuration(), "OpenBLAS %31s", version);
+    return json_sprintf("%s, core %s%s", version, core(),
+                        getenv("OPENBLAS_CORETYPE") ? " (OPENBLAS_CORETYPE is set)" : "");
+}
+
+static json_t *describe_blis(void *handle)
+{
+    const char *(*version)(void) = NULL;
+    int (*core)(void) = NULL;
+    const char *(*core_name)(int) = NULL;
+    if (!LOOK_UP(handle, "bli_info_get_version_str", version) ||
+        !LOOK_UP(handle, "bli_arch_query_id", core) ||
+        !LOOK_UP(handle, "bli_arch_string", core_name))
+        return json_string("unknown version and core");
+    return json_sprintf("%s, core %s", version(), core_name(core()));
+}
+
+static struct library {
+    const char *name, *title, *file;
+    json_t *(*describe)(void *handle);
+    bool loaded;
+    blas calls;
+} libraries[] = {{"openblas", "OpenBLAS", "libopenblas.so.0", .describe = describe_openblas},
+                 {"blis", "BLIS", "libblis.so.4", .describe = describe_blis}};
+
+static bool find_calls(void *handle, blas *b)
+{
+    return LOOK_UP(handle, "cblas_sdot", b->sdot) && LOOK_UP(handle, "cblas_ddot", b->ddot) &&
+           LOOK_UP(handle, "cblas_saxpy", b->saxpy) && LOOK_UP(handle, "cblas_daxpy", b->daxpy) &&
+           LOOK_UP(handle, "cblas_sgemv", b->sgemv) && LOOK_UP(handle, "cblas_dgemv", b->dgemv) &&
+           LOOK_UP(handle, "cblas_sgemm", b->sgemm) && LOOK_UP(handle, "cblas_dgemm", b->dgemm);
+}
+
+void blas_load(json_t *facts)
+{
+    static const char *const thread_counts[] = {"OPENBLAS_NUM_THREADS", "BLIS_NUM_THREADS",
+                                                "OMP_NUM_THREADS"};
+    for (size_t i = 0; i < COUNT(thread_counts); i++)
+        setenv(thread_counts[i], "1", 1);
+    for (struct library *l = libraries; l != libraries + COUNT(libraries); l++) {
+        void *handle = dlopen(l->file, RTLD_NOW | RTLD_LOCAL);
+        l->loaded = handle && find_calls(handle, &l->calls);
+        json_object_set_new(facts, l->title,
+                            l->loaded ? l->describe(handle) : json_string("absent"));
+    }
+}
+
+void blas_enter(trial *t, bool every)
+{
+    for (const struct library *l = libraries; l != libraries + COUNT(libraries); l++) {
+        if (!l->loaded)
+            continue;
+        trial_enter(t, "", l->name, (contender){.peer = true, .method = &l->calls});
+        if (!every)
+            return;
+    }
+}
+
+void blas_dot_rows(const blas *library, const pla_matrix *x, size_t vectors, const void *w,
+                   void *out)
+{
+    const int m = (int)x->rows;
+    const int n = (int)x->features;
+    const int k = (int)vectors;
+    if (k == 1 && x->type == PLA_F32)
+        library->sgemv(ROW_MAJOR, AS_STORED, m, n, 1, x->values, n, w, 1, 0, out, 1);
+    else if (k == 1)
+        library->dgemv(ROW_MAJOR, AS_STORED, m, n, 1, x->values, n, w, 1, 0, out, 1);
+    else if (x->type == PLA_F32)
+        library->sgemm(ROW_MAJOR, AS_STORED, TRANSPOSED, m, k, n, 1, x->values, n, w, n, 0, out, k);
+    else
+        library->dgemm(ROW_MAJOR, AS_STORED, TRANSPOSED, m, k, n, 1, x->values, n, w, n, 0, out, k);
+}

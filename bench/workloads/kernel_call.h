@@ -1,0 +1,22 @@
+/* One call of a public kernel, with its data and its right answer. */
+#ifndef PLA_BENCH_KERNEL_CALL_H
+#define PLA_BENCH_KERNEL_CALL_H
+
+#include "measure/session.h"
+
+#include <pla/pla.h>
+
+typedef enum kernel { KERNEL_DOT, KERNEL_AXPY, KERNEL_ROWS } kernel;
+
+typedef struct kernel_call {
+    kernel kernel;
+    pla_type type;
+    size_t n;
+    size_t shift;      /* as in pair_map */
+    bool sized_to_fit; /* n differs between machines, so a checksum would too */
+} kernel_call;
+
+/* Adds the contenders and the amount of work to a named trial, and measures it if selected. */
+void measure_call(session *s, trial *t, kernel_call call);
+
+#endif

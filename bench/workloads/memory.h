@@ -1,0 +1,28 @@
+/* How large vectors are, and where they lie. */
+#ifndef PLA_BENCH_MEMORY_H
+#define PLA_BENCH_MEMORY_H
+
+#include "measure/machine.h"
+
+enum { LEVELS = CACHE_LEVELS + 1 };
+
+/* "L1", "L2", "L3" or "memory". */
+const char *level_name(int level);
+
+/* A working set that lies well inside a level, in bytes; 0 if the machine lacks that level. */
+size_t level_bytes(const machine *m, int level);
+
+/* For `shift`: both vectors end where an inaccessible page starts. */
+#define AT_PAGE_END SIZE_MAX
+
+typedef struct vector_pair {
+    void *x, *y;
+    char *mapping;
+    size_t mapped;
+} vector_pair;
+
+/* Two vectors that start `shift` bytes into a cache line, with every page in memory. */
+vector_pair pair_map(size_t x_bytes, size_t y_bytes, size_t shift);
+void pair_unmap(vector_pair *pair);
+
+#endif

@@ -1,0 +1,129 @@
+#include "workloads/training_run.h"
+
+#include "support.h"
+#include "workloads/blas_loop.h"
+#include "workloads/variants.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct job {
+    trial *trial;
+    contest kind;
+    const dataset *data;
+    uint64_t max_epochs;
+    outcome reference; /* the textbook loop's, in cyclic order; has no weights until it has run */
+    pla_model *model;
+    pla_report report;
+    uint64_t blas_first_epoch_updates;
+} job;
+
+/* A contender with no backend runs the BLAS loop on its method, or else the textbook loop. */
+static bool is_textbook(const contender *who)
+{
+    return !who->backend && !who->method;
+}
+
+void enter_trainers(const session *s, trial *t, contest kind, bool sparse, bool every_backend)
+{
+    /* The textbook loop comes first, so that its timed run is also the reference. */
+    if (kind == AGAINST_LOOPS)
+        trial_enter(t, "", "textbook", (contender){.peer = true});
+    if (kind == AGAINST_CYCLIC || kind == AGAINST_ONE)
+        trial_enter(t, kind == AGAINST_ONE ? "one-thread-" : "cyclic-", s->backend,
+                    (contender){.peer = true, .backend = s->backend});
+    else if (!sparse)
+        blas_enter(t, s->suite == SUITE_FULL);
+    if (every_backend)
+        trial_enter_backends(t);
+    else
+        trial_enter(t, "", s->backend,
+                    (contender){.backend = s->backend, .threads = kind == AGAINST_ONE ? 2 : 1});
+}
+
+static bool uses_defaults(const job *j, const contender *who)
+{
+    return j->kind == AGAINST_CYCLIC && !who->peer;
+}
+
+static void run_textbook(job *j)
+{
+    outcome_free(&j->reference);
+    j->reference = j->kind == AGAINST_GEMV ? textbook_pocket(j->data, j->max_epochs)
+                                           : textbook_train(j->data, j->max_epochs, NULL);
+    j->trial->items = (double)j->data->data.x.rows * (double)j->reference.most_epochs;
+}
+
+static void run_pla(job *j, const contender *who)
+{
+    pla_options options = PLA_OPTIONS_INIT;
+    options.max_epochs = j->max_epochs;
+    options.threads = who->threads;
+    if (!uses_defaults(j, who)) {
+        options.order = PLA_ORDER_CYCLIC;
+        options.keep = j->kind == AGAINST_GEMV ? PLA_KEEP_POCKET : PLA_KEEP_LAST;
+    }
+    pla_error error;
+    pla_model_free(j->model);
+    if (pla_train(&j->data->data, &options, &j->model, &j->report, &error) != PLA_OK)
+        die(EXIT_FAILURE, "%s: %s", j->trial->name, error.message);
+}
+
+static void run(void *state, const contender *who, uint64_t iterations)
+{
+    job *j = state;
+    for (; iterations > 0; iterations--) {
+        if (who->backend)
+            run_pla(j, who);
+        else if (is_textbook(who))
+            run_textbook(j);
+        else
+            j->blas_first_epoch_updates =
+                blas_train(who->method, j->data, &j->reference, j->kind == AGAINST_GEMV);
+    }
+}
+
+static bool model_equals(const job *j, const outcome *expected, uint64_t *checksum)
+{
+    const size_t bias_bytes = expected->classifiers * sizeof(double);
+    const size_t weight_bytes = bias_bytes * expected->features;
+    checksum_add(checksum, pla_model_weights(j->model), weight_bytes);
+    checksum_add(checksum, pla_model_bias(j->model), bias_bytes);
+    checksum_add(checksum, &j->report.updates, sizeof j->report.updates);
+    return j->report.updates == expected->updates && j->report.epochs == expected->most_epochs &&
+           memcmp(pla_model_weights(j->model), expected->weights, weight_bytes) == 0 &&
+           memcmp(pla_model_bias(j->model), expected->bias, bias_bytes) == 0;
+}
+
+static bool verify(void *state, const contender *who, uint64_t *checksum)
+{
+    const job *j = state;
+    if (is_textbook(who))
+        return true;
+    if (!who->backend) {
+        /* Its rounding soon sets it on a course of its own, but one with as many mistakes. */
+        const double expected = (double)j->reference.first_epoch_updates;
+        return fabs((double)j->blas_first_epoch_updates - expected) <= 0.25 * expected + 10;
+    }
+    if (!uses_defaults(j, who))
+        return model_equals(j, &j->reference, checksum);
+    outcome expected = textbook_defaults(j->data, j->max_epochs);
+    const bool right = model_equals(j, &expected, checksum);
+    outcome_free(&expected);
+    return right;
+}
+
+void measure_trainers(session *s, trial *t, contest kind, const dataset *d, uint64_t max_epochs)
+{
+    job j = {t, kind, d, .max_epochs = max_epochs};
+    if (!is_textbook(&t->contenders[0]))
+        run_textbook(&j);
+    t->state = &j;
+    t->run = run;
+    t->verify = verify;
+    session_measure(s, t);
+    t->state = NULL;
+    outcome_free(&j.reference);
+    pla_model_free(j.model);
+}
