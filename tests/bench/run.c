@@ -1,0 +1,76 @@
+#include "command.h"
+
+#include <stdlib.h>
+
+TestSuite(run, .init = enter_folder, .fini = remove_folder);
+
+Test(run, a_filter_that_matches_nothing_is_an_error)
+{
+    write_file("r.json", "earlier");
+    cr_expect_eq(BENCH("--benchmark_filter=no-such-row", "--benchmark_out=r.json"), 1);
+    EXPECT_IN("out", "no row matches 'no-such-row'");
+    cr_expect_str_eq(contents("r.json"), "earlier");
+}
+
+Test(run, bad_usage_is_refused)
+{
+    cr_expect_eq(BENCH("--benchmark_filter=("), 2);
+    cr_expect_eq(BENCH("--quik"), 2);
+    EXPECT_IN("out", "--quik");
+    cr_expect_eq(BENCH("--label", "y"), 2);
+    cr_expect_eq(BENCH("--data", "x.csv", "--max-epochs", "0"), 2);
+    cr_expect_eq(BENCH("compare", x86_file), 2);
+    cr_expect_eq(BENCH("compare", x86_file, x86_file, "--fail-above", "ten"), 2);
+    setenv("PLA_BACKEND", "abacus", 1);
+    cr_expect_eq(BENCH("--quick"), 2);
+}
+
+Test(run, rows_are_listed_without_being_run)
+{
+    cr_expect_eq(BENCH("--benchmark_list_tests", "--benchmark_filter=-^(limit|dot|axpy|rows)"), 0);
+    EXPECT_IN("out", "train/main/fashion-60000x784-f32-e10/textbook\n");
+    EXPECT_NOT_IN("out", "dot-f32");
+}
+
+Test(run, this_build_gives_the_recorded_checksums)
+{
+    cr_assert_eq(BENCH("--benchmark_filter=train/small|dot-f32/short/31?/", "--benchmark_out=r.json",
+                       "--benchmark_repetitions=2"),
+                 0, "%s", contents("out"));
+    EXPECT_IN("r.json", "\"name\": \"dot-f32/short/31/scalar_median\"");
+    EXPECT_IN("r.json", "\"repetitions\": 2");
+    EXPECT_NOT_IN("r.json", "host_name");
+    EXPECT_NOT_IN("r.json", "/pla-bench");
+    cr_expect_eq(BENCH("compare", "r.json", aarch64_file), 0);
+    EXPECT_IN("out", "not timed equal");
+    EXPECT_NOT_IN("out", "DIFFERS");
+}
+
+Test(run, every_kind_of_kernel_row_and_probe_runs)
+{
+    cr_expect_eq(BENCH("--full", "--benchmark_repetitions=1",
+                       "--benchmark_filter=/L1/|peak|clock|page-end/3/|-by-16|narrow/3/|wide/33/"),
+                 0, "%s", contents("out"));
+    EXPECT_IN("out", "rows-f64/narrow/3/scalar");
+}
+
+Test(run, absent_data_is_a_listed_skip)
+{
+    setenv("PLA_FASHION_MNIST", "nowhere", 1);
+    cr_expect_eq(BENCH("--quick", "--benchmark_filter=fashion"), 0);
+    EXPECT_IN("out", "train/pixels/fashion-60000x784-u8-e10/scalar Fashion-MNIST is absent");
+}
+
+Test(run, a_users_file_is_timed_and_its_folder_is_not_recorded)
+{
+    write_file("pets.csv", "kind,a,b\ncat,1,2\ndog,3,1\nfox,-1,-4\ncat,0,3\n");
+    cr_assert_eq(BENCH("--data", "./pets.csv", "--label", "kind", "--benchmark_format=json"), 0,
+                 "%s", contents("out"));
+    EXPECT_IN("out", "\"train/file/pets.csv-4x2-");
+    write_file("sparse.txt", "1 1:1 7:2\n-1 2:1\n1 1:0.5\n");
+    cr_expect_eq(BENCH("--data", "sparse.txt", "--max-epochs", "3"), 0, "%s", contents("out"));
+    cr_expect_eq(BENCH("--data", "sparse.txt", "--benchmark_out=sparse.txt"), 2);
+    write_file("one.csv", "1,2,a\n3,4,a\n");
+    cr_expect_eq(BENCH("--data", "one.csv"), 1);
+    EXPECT_IN("out", "one class");
+}
