@@ -15,17 +15,17 @@ static double percentage(const char *text)
     return value;
 }
 
-static int gate(comparison found, double threshold)
+static void gate(comparison found, double threshold)
 {
     fflush(stdout);
+    if (found.wrong > 0)
+        die(EXIT_FAILURE, "rows of B with a wrong result: %zu", found.wrong);
     if (found.differing_checksums > 0)
-        fprintf(stderr, "pla-bench: rows whose checksums differ: %zu\n", found.differing_checksums);
+        die(EXIT_FAILURE, "rows whose checksums differ: %zu", found.differing_checksums);
     if (found.regressions > 0)
-        fprintf(stderr, "pla-bench: rows more than %g%% slower: %zu\n", threshold,
-                found.regressions);
+        die(EXIT_FAILURE, "rows more than %g%% slower: %zu", threshold, found.regressions);
     if (found.timed == 0)
-        fputs("pla-bench: --fail-above found no times of pla's to compare\n", stderr);
-    return found.differing_checksums > 0 || found.regressions > 0 || found.timed == 0;
+        die(EXIT_FAILURE, "--fail-above found no times of pla's to compare");
 }
 
 int compare_command(int argc, char **argv)
@@ -52,5 +52,7 @@ int compare_command(int argc, char **argv)
     const comparison found = write_comparison(stdout, style, &files[0], &files[1], threshold);
     for (int i = 0; i < 2; i++)
         results_free(&files[i]);
-    return isnan(threshold) ? EXIT_SUCCESS : gate(found, threshold);
+    if (!isnan(threshold))
+        gate(found, threshold);
+    return EXIT_SUCCESS;
 }

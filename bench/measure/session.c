@@ -210,7 +210,7 @@ static bool verify(session *s, const attempt *a)
 {
     uint64_t checksum = 0;
     if (a->trial->verify && !a->trial->verify(a->trial->state, a->who, &checksum)) {
-        set_text(a->record, "skipped", "WRONG RESULT");
+        set_text(a->record, "skipped", WRONG_RESULT);
         s->wrong++;
         return false;
     }

@@ -180,6 +180,8 @@ comparison write_comparison(FILE *out, format style, const results *a, const res
     table_head(&p.left_out, "row|why");
     pair_rows(&p);
     comparison found = {0};
+    for (const row *w = b->rows; w != b->end; w++)
+        found.wrong += w->skipped && strcmp(w->skipped, WRONG_RESULT) == 0;
     if (style == FORMAT_CSV) {
         table_write(out, style, matches_table(&p, threshold, &found));
         table_free(p.left_out);

@@ -9,6 +9,7 @@ typedef struct comparison {
     size_t timed;       /* pla's rows whose times could be compared */
     size_t regressions; /* of those, the ones past the threshold */
     size_t equal_checksums, differing_checksums;
+    size_t wrong; /* rows of B that failed their check */
 } comparison;
 
 /* `threshold` is the percentage by which B may be slower than A, or NaN. CSV holds the matched rows

@@ -102,7 +102,7 @@ static int backend_style(const results *r, const row *w)
 void plot_training(plot *p, const results *r)
 {
     const selection s = headline_training(r);
-    begin(p, r, "Training against the peers", (chart_axis){"pla's speed-up", .unit = "x"},
+    begin(p, r, "Training against the peers", (chart_axis){"pla's speed-up", CHART_LOG, .unit = "x"},
           categories_of(p, &s, false));
     double over_textbook[MOST_POINTS];
     double over_blas[MOST_POINTS];
@@ -112,6 +112,7 @@ void plot_training(plot *p, const results *r)
     }
     add_bars(p, "over the textbook loop", CHART_GREY, over_textbook);
     add_bars(p, "over the BLAS loop", 0, over_blas);
+    add_guide(p, "level", 1, true);
 }
 
 void plot_backends(plot *p, const results *r)

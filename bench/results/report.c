@@ -2,6 +2,7 @@
 
 #include "results/figures.h"
 #include "results/plots.h"
+#include "results/statistics.h"
 #include "results/summary.h"
 #include "support.h"
 
@@ -30,6 +31,10 @@ static const char head[] =
     "th{border-bottom-color:#8c959f}\ntr:hover td{background:#f6f8fa}\n.n{text-align:right}\n"
     ".facts td+td{white-space:normal;overflow-wrap:anywhere}\n"
     ".facts td{vertical-align:top}\n.facts tr:first-child{display:none}\n"
+    ".cards{display:flex;flex-wrap:wrap;gap:12px;margin-top:20px}\n"
+    ".cards div{flex:1 1 130px;padding:10px 16px;border-radius:8px;background:#f0f6fb}\n"
+    ".cards b{display:block;color:#0072b2;font-size:30px;line-height:1.2}\n"
+    ".cards small{display:block;color:#57606a;font-size:12px}\n"
     ".narrow{display:none}\n"
     "@media(max-width:600px){.wide{display:none}.narrow{display:block}body{padding:12px 10px}}\n"
     "</style>\n</head>\n<body>\n<h1>pla benchmark report</h1>\n"
@@ -166,8 +171,32 @@ static void write_overview(FILE *out, const results *files, size_t count)
     write_checksums(out, files, count);
 }
 
+static void write_headlines(FILE *out, const results *r)
+{
+    static const struct {
+        const char *group, *label;
+    } headlines[] = {{"train/main", "training"},
+                     {"train/pixels", "Fashion-MNIST"},
+                     {"train/file", "training on the file"},
+                     {"dot-f32/short", "short f32 dot"},
+                     {"dot-f32/cache", "long f32 dot"}};
+    fputs("<div class=\"cards\">\n", out);
+    for (size_t i = 0; i < COUNT(headlines); i++) {
+        mean ratios = {0};
+        for (const row *w = r->rows; w != r->end; w++)
+            if (strcmp(w->group, headlines[i].group) == 0 && strcmp(w->contender, r->backend) == 0)
+                mean_add(&ratios, speedup(w, fastest_peer(w)));
+        if (ratios.count > 0)
+            fprintf(out, "<div>%s<b>%.2fx</b><small>the fastest peer's speed; %s%zu row%s</small></div>\n",
+                    headlines[i].label, mean_value(ratios), ratios.count > 1 ? "geometric mean of " : "",
+                    ratios.count, ratios.count > 1 ? "s" : "");
+    }
+    fputs("</div>\n", out);
+}
+
 static void write_timings(FILE *out, const results *r)
 {
+    write_headlines(out, r);
     for (const struct section *s = sections; s != sections + COUNT(sections); s++) {
         plot p = {0};
         s->draw(&p, r);

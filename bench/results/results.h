@@ -9,6 +9,9 @@
 /* A new member needs no new number. Every earlier format must still be read. */
 enum { RESULTS_FORMAT = 1 };
 
+/* Why a row that failed its check has no samples. */
+#define WRONG_RESULT "WRONG RESULT"
+
 /* A number that is not known is NaN, and text that is not known is NULL. */
 typedef struct row {
     const char *name;                /* GROUP/POINT/CONTENDER */

@@ -35,6 +35,19 @@ static void cell_target(table *t, double ratio, double target)
         cell_text(t, NULL);
 }
 
+static void add_noise(table *t, const results *r)
+{
+    size_t repeated = 0;
+    size_t noisy = 0;
+    for (const row *w = r->rows; w != r->end; w++) {
+        repeated += w->sample_count > 1;
+        noisy += is_noisy(w);
+    }
+    cell_text(t, "Noisy rows");
+    cell_take(t, printed("%zu of %zu%s", noisy, repeated,
+                         4 * noisy > repeated ? "; the machine seems to have been busy" : ""));
+}
+
 table machine_table(const results *r)
 {
     table t = {.title = "Machine"};
@@ -49,7 +62,10 @@ table machine_table(const results *r)
     if (r->emulated) {
         cell_text(&t, "EMULATED");
         cell_text(&t, "the times are meaningless; only the checksums count");
-    } else if (estimated_hertz(r) > 0) {
+        return t;
+    }
+    add_noise(&t, r);
+    if (estimated_hertz(r) > 0) {
         cell_text(&t, "Estimated clock");
         cell_number(&t, estimated_hertz(r) / 1e9, 2, " GHz");
     }
