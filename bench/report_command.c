@@ -50,6 +50,8 @@ int report_command(int argc, char **argv)
         else
             chart = optarg;
     }
+    if (!path || !*path)
+        die(EXIT_USAGE, "-o needs the name of a file");
     const size_t count = (size_t)(argc - optind);
     const format style = format_name ? format_named(format_name) : format_for(path);
     if (count == 0 || count > MOST_MACHINES)

@@ -28,7 +28,6 @@ static void measure(benchmark::State &state, const shim_job *job)
 char *shim_measure(const shim_job *jobs, size_t count)
 {
     for (const shim_job *job = jobs; job != jobs + count; job++) {
-        // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns it
         auto *registered = benchmark::RegisterBenchmark("job", measure, job);
         registered->ReportAggregatesOnly(false);
         if (job->iterations > 0)

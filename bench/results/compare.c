@@ -159,7 +159,7 @@ static table files_table(const pairing *p)
     table t = {.title = "Files"};
     table_head(&t, "file|CPU|best backend|times");
     const results *files[] = {p->a, p->b};
-    for (size_t i = 0; i < COUNT(files); i++) {
+    for (size_t i = 0; i < 2; i++) {
         cell_text(&t, i ? "B" : "A");
         cell_text(&t, files[i]->cpu);
         cell_text(&t, files[i]->backend);

@@ -102,13 +102,16 @@ static int backend_style(const results *r, const row *w)
 void plot_training(plot *p, const results *r)
 {
     const selection s = headline_training(r);
-    begin(p, r, "Training against the peers", (chart_axis){"pla's speed-up", CHART_LOG, .unit = "x"},
+    begin(p, r, "Training against the peers",
+          (chart_axis){"pla's speed-up, on a logarithmic scale", CHART_LOG, 0.5, 2, .unit = "x"},
           categories_of(p, &s, false));
-    double over_textbook[MOST_POINTS];
-    double over_blas[MOST_POINTS];
+    double over_textbook[MOST_POINTS] = {0};
+    double over_blas[MOST_POINTS] = {0};
     for (size_t i = 0; i < s.count; i++) {
         over_textbook[i] = speedup(s.rows[i], results_find(r, s.rows[i]->trial, "textbook"));
         over_blas[i] = speedup(s.rows[i], fastest_blas(s.rows[i]));
+        p->figure.x.min = fmin(p->figure.x.min, 0.8 * fmin(over_textbook[i], over_blas[i]));
+        p->figure.x.max = fmax(p->figure.x.max, 1.8 * fmax(over_textbook[i], over_blas[i]));
     }
     add_bars(p, "over the textbook loop", CHART_GREY, over_textbook);
     add_bars(p, "over the BLAS loop", 0, over_blas);
@@ -126,7 +129,7 @@ void plot_backends(plot *p, const results *r)
     begin(p, r, "Scalar against vector", (chart_axis){"speed-up over scalar", .unit = "x"},
           categories_of(p, &s, true));
     for (const row *vector = s.rows[0] + 1; vector != s.rows[0]->end; vector++) {
-        double values[MOST_POINTS];
+        double values[MOST_POINTS] = {0};
         for (size_t i = 0; i < s.count; i++)
             values[i] = speedup(results_find(r, s.rows[i]->trial, vector->contender), s.rows[i]);
         if (!vector->peer)
@@ -265,7 +268,7 @@ void plot_machine_training(plot *p, const results *files, size_t count)
                 fmax(fastest[i], items_per_second(results_find(r, s.rows[i]->trial, r->backend)));
     for (size_t m = 0; m < count; m++) {
         char name[96];
-        double values[MOST_POINTS];
+        double values[MOST_POINTS] = {0};
         for (size_t i = 0; i < s.count; i++)
             values[i] =
                 100 / fastest[i] *

@@ -187,9 +187,12 @@ static void write_headlines(FILE *out, const results *r)
             if (strcmp(w->group, headlines[i].group) == 0 && strcmp(w->contender, r->backend) == 0)
                 mean_add(&ratios, speedup(w, fastest_peer(w)));
         if (ratios.count > 0)
-            fprintf(out, "<div>%s<b>%.2fx</b><small>the fastest peer's speed; %s%zu row%s</small></div>\n",
-                    headlines[i].label, mean_value(ratios), ratios.count > 1 ? "geometric mean of " : "",
-                    ratios.count, ratios.count > 1 ? "s" : "");
+            fprintf(
+                out,
+                "<div>%s<b>%.2fx</b><small>the fastest peer's speed; %s%zu row%s</small></div>\n",
+                headlines[i].label, mean_value(ratios),
+                ratios.count > 1 ? "geometric mean of " : "", ratios.count,
+                ratios.count > 1 ? "s" : "");
     }
     fputs("</div>\n", out);
 }

@@ -179,13 +179,14 @@ table training_table(const results *r)
         if (!is_ours(w) || !against_loops(w))
             continue;
         const row *textbook = results_find(r, w->trial, "textbook");
-        const row *rates[] = {w, textbook, fastest_blas(w)};
+        const double rates[] = {items_per_second(w), items_per_second(textbook),
+                                items_per_second(fastest_blas(w))};
         const double ratio = speedup(w, fastest_peer(w));
         cell_text(&t, w->trial);
         cell_text(&t, w->backend);
         cell_time(&t, w->seconds);
         for (size_t i = 0; i < COUNT(rates); i++) {
-            const double millions = items_per_second(rates[i]) / 1e6;
+            const double millions = rates[i] / 1e6;
             cell_number(&t, millions, (millions < 1) + (millions < 10) + (millions < 100), "");
         }
         cell_ratio(&t, speedup(w, textbook));

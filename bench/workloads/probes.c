@@ -39,8 +39,8 @@ enum { BLOCK = PROBE_BLOCK / sizeof(doubles) };
 SPECIALIZED void stream(const volatile doubles *x, volatile doubles *y, size_t bytes, bool write)
 {
     for (size_t blocks = bytes / PROBE_BLOCK; blocks > 0; blocks--, x += BLOCK, y += BLOCK) {
-        UNROLLED for (size_t i = 0; i < BLOCK; i++)
-        {
+        UNROLLED
+        for (size_t i = 0; i < BLOCK; i++) {
             const doubles from = x[i];
             const doubles to = y[i];
             USE(from);
@@ -69,19 +69,21 @@ static void update(const void *x, void *y, size_t bytes)
         const type one = unknown;                                                                  \
         type products[CHAINS];                                                                     \
         type sums[CHAINS];                                                                         \
-        UNROLLED for (int i = 0; i < CHAINS; i++)                                                  \
-        {                                                                                          \
+        UNROLLED                                                                                   \
+        for (int i = 0; i < CHAINS; i++) {                                                         \
             products[i] = unknown;                                                                 \
             sums[i] = unknown;                                                                     \
         }                                                                                          \
         for (; rounds > 0; rounds--) {                                                             \
-            UNROLLED for (int i = 0; i < CHAINS; i++)                                              \
-            {                                                                                      \
+            UNROLLED                                                                               \
+            for (int i = 0; i < CHAINS; i++) {                                                     \
                 products[i] *= one;                                                                \
                 sums[i] += one;                                                                    \
             }                                                                                      \
         }                                                                                          \
-        UNROLLED for (int i = 0; i < CHAINS; i++) USE(products[i] + sums[i]);                      \
+        UNROLLED                                                                                   \
+        for (int i = 0; i < CHAINS; i++)                                                           \
+            USE(products[i] + sums[i]);                                                            \
     }
 
 DEFINE_PEAK(peak_f32, floats)

@@ -34,8 +34,8 @@ Test(run, rows_are_listed_without_being_run)
 
 Test(run, this_build_gives_the_recorded_checksums)
 {
-    cr_assert_eq(BENCH("--benchmark_filter=train/small|dot-f32/short/31?/", "--benchmark_out=r.json",
-                       "--benchmark_repetitions=2"),
+    cr_assert_eq(BENCH("--benchmark_filter=train/small|dot-f32/short/31?/",
+                       "--benchmark_out=r.json", "--benchmark_repetitions=2"),
                  0, "%s", contents("out"));
     EXPECT_IN("r.json", "\"name\": \"dot-f32/short/31/scalar_median\"");
     EXPECT_IN("r.json", "\"repetitions\": 2");
