@@ -250,6 +250,17 @@ static pla_status look_above(const sample *s, const source *in, heading *found)
     return PLA_OK;
 }
 
+static pla_status refuse_unclear(const source *in, const record *row)
+{
+    static const char question[] =
+        "this could be a header or a sample; say which with --header or --no-header";
+    for (size_t j = 0; j < row->filled; j++)
+        if (row->cells[j].kind == CELL_TEXT)
+            return REFUSE(in, row->line, "\"%s\" in column %zu is not a finite number, so %s",
+                          pla_text_show(record_span(row, j)).text, j + 1, question);
+    return REFUSE(in, row->line, "the numbers count up, so %s", question);
+}
+
 pla_status pla_heading_find(const sample *s, const source *in, pla_header wish,
                             const pla_schema *known, heading *found)
 {
@@ -273,8 +284,7 @@ pla_status pla_heading_find(const sample *s, const source *in, pla_header wish,
     if (kind == IS_HEADER || wish == PLA_HEADER_YES) {
         *found = (heading){top + 1, row->filled > s->filled ? row->filled : s->filled, row, false};
     } else if (kind == IS_UNCLEAR) {
-        return REFUSE(in, row->line,
-                      "this could be a header or a sample; say which with --header or --no-header");
+        return refuse_unclear(in, row);
     }
     return PLA_OK;
 }

@@ -126,8 +126,9 @@ pla_status pla_input_add_label(input *in, span text, bool literal, size_t line)
         label = (int32_t)spelling;
     } else if (in->options.missing == PLA_MISSING_ERROR) {
         return REFUSE(&in->source, 0,
-                      "%s: the label is missing (empty, ?, NA or NaN); use --missing drop",
-                      pla_input_place(in, line, in->label).text);
+                      "%s: the label is missing (empty, ?, NA or NaN); use --missing drop%s",
+                      pla_input_place(in, line, in->label).text,
+                      in->columns > 2 ? ", or another column with --label" : "");
     }
     return buffer_append(&in->rows.labels, &label, sizeof label)
                ? PLA_OK

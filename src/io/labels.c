@@ -13,6 +13,8 @@ typedef struct entry {
 bool pla_labels_are_missing(span text)
 {
     static const char *const words[] = {"", "?", "nan", "n/a", "#n/a", "<na>", NULL};
+    if (text.length && is_digit(text.start[text.length - 1]))
+        return false;
     return pla_text_is_one_of(text, words) || span_equal(text, span_of("NA"));
 }
 

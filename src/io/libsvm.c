@@ -1,7 +1,7 @@
 /* The LIBSVM or SVMlight format: a label, then index:value pairs. */
-#include "io/decimal.h"
 #include "io/input.h"
 #include "io/sample.h"
+#include "io/scan.h"
 
 #include <math.h>
 
@@ -144,7 +144,7 @@ static pla_status read_pair(input *in, const char **at, const char *end, size_t 
     if (colon == *at || *colon != ':')
         return REFUSE(text, text->line, "\"%s\" is not index:value, with an index of 0 or more",
                       pla_text_show(word_at(*at, end)).text);
-    const char *stop = pla_parse_double(colon + 1, end, '.', value);
+    const char *stop = scan_number(colon + 1, end, '.', value);
     if (!stop || (stop < end && !is_blank(*stop))) {
         span pair = word_at(*at, end);
         TRY(read_odd_value(in, pair, colon + 1, value));

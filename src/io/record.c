@@ -1,6 +1,6 @@
 #include "io/record.h"
 
-#include "io/decimal.h"
+#include "io/scan.h"
 
 #include <pla/io.h>
 
@@ -98,7 +98,7 @@ static pla_status split_quoted(splitter *s, cell *c)
 static bool split_number(splitter *s, cell *c)
 {
     const char *start = s->at;
-    const char *end = pla_parse_double(start, s->end, s->mark, &c->value);
+    const char *end = scan_number(start, s->end, s->mark, &c->value);
     if (!end || !end_cell(s, end))
         return false;
     c->kind = CELL_NUMBER;

@@ -62,7 +62,7 @@ void pla_source_close(source *in)
 
 static pla_status read_chunk(source *in, buffer *into)
 {
-    char *room = buffer_reserve(into, CHUNK + 1);
+    char *room = buffer_reserve(into, CHUNK + SOURCE_PADDING);
     if (!room)
         return source_out_of_memory(in);
     int count = gzread(in->stream, room, CHUNK);
@@ -86,7 +86,7 @@ static pla_status convert(source *in)
     int cause = E2BIG;
     while (cause == E2BIG) {
         size_t room = CHUNK;
-        char *to = buffer_reserve(&in->bytes, room + 1);
+        char *to = buffer_reserve(&in->bytes, room + SOURCE_PADDING);
         if (!to)
             return source_out_of_memory(in);
         cause = iconv(in->converter, &from, &in->encoded.size, &to, &room) == SIZE_MAX ? errno : 0;
@@ -104,7 +104,7 @@ static pla_status convert(source *in)
 
 static void terminate(source *in)
 {
-    ((char *)in->bytes.data)[in->bytes.size] = '\0';
+    memset((char *)in->bytes.data + in->bytes.size, 0, SOURCE_PADDING);
 }
 
 pla_status pla_source_fill(source *in, size_t count)

@@ -16,6 +16,9 @@
             return tried;                                                                          \
     } while (0)
 
+/* So many NULs follow the bytes, so that a parser may read a word at a time. */
+enum { SOURCE_PADDING = 8 };
+
 typedef struct source {
     shown name;
     pla_error *error;
@@ -24,7 +27,7 @@ typedef struct source {
     bool can_map;  /* a regular file that is not compressed, read from its start */
     size_t length; /* of such a file */
 
-    buffer bytes; /* followed by a NUL */
+    buffer bytes;
     size_t start; /* the first byte not yet consumed */
     bool ended;   /* `bytes` reaches the end of the file */
     bool held;    /* keep consumed bytes, so that `start` can be set back */

@@ -2,6 +2,7 @@
 
 #include <fenv.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 TestSuite(delimited, .init = enter_scratch, .fini = leave_scratch);
@@ -247,6 +248,30 @@ Test(delimited, rows_survive_every_position_of_a_buffer_boundary)
         cr_expect_eq(right, ROWS);
         pla_dataset_free(dataset);
     }
+}
+
+Test(delimited, numbers_of_every_length_equal_the_c_librarys)
+{
+    static double expected[20000];
+    uint64_t state = 1;
+    FILE *file = fopen("data", "wb");
+    for (size_t i = 0; i < COUNT(expected); i++) {
+        char text[32] = "-";
+        size_t length = i % 2;
+        size_t mark = length + 1 + i / 2 % 10;
+        for (size_t end = mark + i / 20 % 12; length < end; length++) {
+            state = state * 6364136223846793005U + 1;
+            text[length] = (char)(length == mark ? '.' : '0' + (state >> 33) % 10);
+        }
+        snprintf(text + length, 8, "%s", i % 7 ? "" : "e-3");
+        expected[i] = strtod(text, NULL);
+        fprintf(file, "\na,%s", text);
+    }
+    fclose(file);
+    pla_dataset *dataset = must_read("data", OPTIONS(.label = "1"));
+    cr_assert_eq(pla_dataset_data(dataset)->x.rows, COUNT(expected));
+    cr_expect_arr_eq(pla_dataset_data(dataset)->x.values, (const void *)expected, sizeof expected);
+    pla_dataset_free(dataset);
 }
 
 Test(delimited, numbers_are_correctly_rounded_in_any_rounding_mode)
