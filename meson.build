@@ -8,10 +8,13 @@ project('pla', 'c',
 
 cc = meson.get_compiler('c')
 
-# Results are defined bit for bit, so nothing may be fused, reordered or kept in x87 registers.
+# Results are defined bit for bit, so nothing may be fused, reordered or kept in a wider type.
 exact_math = ['-fno-fast-math', '-ffp-contract=off', '-fno-math-errno']
 if host_machine.cpu_family() == 'x86'
   exact_math += ['-msse2', '-mfpmath=sse']
+elif host_machine.cpu_family() == 's390x'
+  # In ISO mode, gcc would otherwise compute floats as doubles here.
+  exact_math += cc.get_supported_arguments('-fexcess-precision=fast')
 endif
 add_project_arguments(exact_math, '-Wconversion',
                       '-D_POSIX_C_SOURCE=200809L', '-D_DEFAULT_SOURCE', '-D_DARWIN_C_SOURCE',
