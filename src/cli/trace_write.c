@@ -57,7 +57,9 @@ static bool write_point(void *context, const pla_trace_point *point)
                                           point->cosine_bound,   (double)point->angle_grew};
     for (size_t k = 0; k < TRACE_COLUMNS; k++) {
         char text[PLA_DOUBLE_TEXT] = "";
-        if (!isnan(values[k]))
+        if (values[k] == floor(values[k]) && fabs(values[k]) < 1e15) /* a count is never 1e+05 */
+            snprintf(text, sizeof text, "%lld", (long long)values[k]);
+        else if (!isnan(values[k]))
             pla_format_double(values[k], text);
         fprintf(t->out, ",%s", text);
     }

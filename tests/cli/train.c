@@ -163,6 +163,13 @@ Test(train, a_trace_has_a_line_for_each_update_or_epoch)
     cr_expect_str_empty(run("pla train d.csv --trace - | awk -F, 'NR > 1 && $7 < $8'"));
 }
 
+Test(train, counts_in_a_trace_are_whole_numbers)
+{
+    contains(run(XOR " | pla train - --order cyclic --max-epochs 25000 --trace - --trace-by epoch |"
+                     "tail -n 1"),
+             "b,25000,100000,");
+}
+
 Test(train, the_angle_can_grow_at_an_update)
 {
     const json_t *report = run_json(THREE_POINTS " | pla train - --order cyclic --trace t --json");
