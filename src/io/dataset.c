@@ -70,6 +70,7 @@ static bool describe_columns(const input *in, pla_schema *schema)
     schema->columns = in->columns;
     schema->label = in->label;
     schema->tentative = in->tentative;
+    schema->headerless = in->options.header == PLA_HEADER_NO;
     schema->libsvm = in->rows.sparse;
     schema->mark = in->notation.mark;
     for (size_t j = 0; j < in->columns; j++)

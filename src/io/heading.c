@@ -92,7 +92,7 @@ static contrast compare(const sample *s, size_t top)
             continue;
         }
         if (c.numbers++ == 0)
-            c.lowest = previous = here->value;
+            c.lowest = here->value;
         else
             c.ascending &= here->value > previous;
         c.consecutive &= is_whole(row, j) && here->value == c.lowest + (double)(c.numbers - 1);
@@ -113,7 +113,7 @@ static verdict judge_counting(const contrast *c, bool has_schema)
         return IS_HEADER;
     if (stands_out && (from_zero || c->numbers >= 3))
         return IS_UNCLEAR;
-    if (has_schema)
+    if (has_schema && c->below < 3)
         return IS_SAMPLE;
     if (from_zero && c->numbers >= 8 && !c->last_recurs && c->below >= 3)
         return IS_HEADER;
@@ -143,7 +143,8 @@ static verdict judge(const sample *s, size_t top, bool has_schema)
 {
     const record *row = &s->rows[top];
     contrast c = compare(s, top);
-    if (!c.word_recurs && c.consecutive && c.lowest == 0 && c.numbers + c.words + 1 == s->filled &&
+    bool named = !c.word_recurs && (!c.numbers || !c.words || c.words_on_top || c.label_word);
+    if (named && c.consecutive && c.lowest == 0 && c.numbers + c.words + 1 == s->filled &&
         is_above_index(s, top))
         return IS_HEADER;
     if (c.numbers == 0)
@@ -274,6 +275,8 @@ pla_status pla_heading_find(const sample *s, const source *in, pla_header wish,
     }
     const record *row = &s->rows[top];
     verdict kind = repeats_names(row, known) ? IS_HEADER : judge(s, top, known != NULL);
+    if (known && known->headerless && has_number(row))
+        kind = IS_SAMPLE;
     if (kind != IS_HEADER) {
         pla_status above = look_above(s, in, found);
         if (wish == PLA_HEADER_AUTO || (found->header && kind == IS_SAMPLE))

@@ -214,6 +214,7 @@ static pla_status read_layout(const loader *l)
     TRY(read_count(l, "label_column", 1, schema->columns, &label));
     schema->libsvm = field(l, "index_base") != NULL;
     schema->label = label ? label - 1 : NO_COLUMN;
+    schema->headerless = json_is_false(field(l, "header"));
     schema->tentative = json_is_true(field(l, "names_from_comment"));
     if (schema->libsvm && schema->columns)
         return invalid(l, "index_base", "not be given with \"columns\"");

@@ -82,6 +82,8 @@ static bool write_columns(FILE *file, const pla_schema *schema)
         if (skipped[i] != schema->label)
             write_number(file, (double)(skipped[i] + 1), written++ == 0);
     (void)fputs("],\n", file);
+    if (schema->headerless)
+        (void)fputs("  \"header\": false,\n", file);
     if (schema->tentative)
         (void)fputs("  \"names_from_comment\": true,\n", file);
     return !schema->names.count || write_names(file, "column_names", &schema->names);

@@ -30,6 +30,10 @@ static const char *skip_padding(const splitter *s, const char *at)
 /* Ends the cell at `at` if only padding or a comment lies between there and the next. */
 static inline bool end_cell(splitter *s, const char *at)
 {
+    if (at == s->end || (*at == s->delimiter && *at != ' ')) {
+        s->at = at;
+        return true;
+    }
     const char *next = skip_padding(s, at);
     if (next > at && *next == '#' && s->delimiter != ' ')
         next = s->end;
@@ -59,7 +63,7 @@ static void split_text(splitter *s, cell *c)
     while (at < s->end && !is_delimiter(s, *at) && !starts_comment(s, at))
         at++;
     set_text(s, c, start, at);
-    s->at = *at == '#' && s->delimiter != '#' ? s->end : at;
+    s->at = *at == '#' ? s->end : at;
 }
 
 static pla_status split_quoted(splitter *s, cell *c)

@@ -134,7 +134,8 @@ pla_status pla_sample_take(sample *s, source *in, const char *candidates)
     TRY(split_rows(s, in, origin, NO_DELIMITER));
     size_t extent = in->start + in->line_length;
     for (; *candidates; candidates++) {
-        if (*candidates != ' ' && !memchr(in->bytes.data, *candidates, extent))
+        bool tabbed = *candidates == ' ' && memchr(in->bytes.data, '\t', extent);
+        if (!tabbed && !memchr(in->bytes.data, *candidates, extent))
             continue;
         TRY(split_rows(s, in, origin, *candidates));
         score challenger = rate(s);
@@ -156,7 +157,8 @@ notation pla_sample_notation(const sample *s, size_t first, char expected)
             if (s->rows[i].cells[j].kind != CELL_NUMBER)
                 continue;
             span text = record_span(&s->rows[i], j);
-            if (point.mark && !memchr(text.start, ',', text.length))
+            if (!memchr(text.start, ',', text.length) &&
+                (point.mark || !memchr(text.start, '.', text.length)))
                 continue;
             readings r = pla_number_readings(text);
             any_point |= r.has_point;

@@ -17,11 +17,12 @@ struct pla_schema {
     bool libsvm; /* the file was LIBSVM, and has no columns */
     size_t base; /* the LIBSVM index of feature 0 */
 
-    size_t columns; /* 0 if unknown */
-    size_t label;   /* from 0, or NO_COLUMN */
-    buffer skipped; /* size_t: the columns that are not features, ascending */
-    names names;    /* one per column, or none */
-    bool tentative; /* the names come from a comment that may have been prose */
+    size_t columns;  /* 0 if unknown */
+    size_t label;    /* from 0, or NO_COLUMN */
+    buffer skipped;  /* size_t: the columns that are not features, ascending */
+    names names;     /* one per column, or none */
+    bool headerless; /* the user said that there is no header */
+    bool tentative;  /* the names come from a comment that may have been prose */
 };
 
 /* A schema with nothing in it, or NULL if memory is short. */

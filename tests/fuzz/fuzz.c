@@ -33,6 +33,7 @@ void exercise_model(const pla_model *model, const pla_schema *schema)
     char path[64];
     pla_model *copy = NULL;
     size_t count = pla_model_features(model) * pla_model_classifiers(model);
+    /* Saving syncs the file, which only a folder in memory does fast enough. */
     snprintf(path, sizeof path, "/dev/shm/pla-fuzz-%ld", (long)getpid());
     require(pla_model_save(path, model, schema, NULL) == PLA_OK);
     require(pla_model_load(path, &copy, NULL, NULL) == PLA_OK);

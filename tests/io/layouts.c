@@ -46,6 +46,14 @@ Test(layouts, a_short_file_is_not_taken_for_a_header)
     streams(schema_of("1,5;a\n2,5;b\n", NULL), "3,5\n4,125\n", "3.5|4.125");
 }
 
+Test(layouts, a_choice_of_header_need_not_be_repeated)
+{
+    const char *text = "0,1,2\n0.5,1.5,1\n2.5,3.5,0\n4.5,5.5,1\n";
+    streams(schema_of(text, OPTIONS(.header = PLA_HEADER_NO)), text, "0 1|0.5 1.5|2.5 3.5|4.5 5.5");
+    text = "400,410,7\n1,2,0\n3,4,1\n";
+    streams(schema_of(text, OPTIONS(.header = PLA_HEADER_YES)), text, "1 2|3 4");
+}
+
 Test(layouts, a_comment_of_prose_does_not_bind_the_columns)
 {
     streams(schema_of("# my training data\n1 2 a\n3 4 b\n", NULL), "# the test set\n5 6 a\n",
