@@ -24,6 +24,10 @@
 
 enum { SAMPLE_ROWS = 512, CHUNK = 1024, ROW_ALIGNMENT = 16, LOOKAHEAD_BYTES = 2048 };
 
+/* Added to each end of a sample's range. It takes a normal column from 3 to 4 deviations, about
+ * where clipping and coarseness balance. */
+static const float TAIL = 1.0F / 6;
+
 typedef struct copy_job {
     const backend *backend;
     pla_type type;
@@ -64,8 +68,12 @@ static void choose_ranges(const copy_job *job)
             high[j] = value > high[j] ? value : high[j];
         }
     }
-    for (size_t j = 0; j < all->features; j++)
-        job->scale[j] = high[j] - low[j] > 0x1p-60F ? UINT8_MAX / (high[j] - low[j]) : 1;
+    for (size_t j = 0; j < all->features; j++) {
+        const float range = high[j] - low[j];
+        const bool varies = range > 0x1p-60F;
+        job->shift[j] = varies ? low[j] - TAIL * range : low[j];
+        job->scale[j] = varies ? UINT8_MAX / ((1 + 2 * TAIL) * range) : 1;
+    }
 }
 
 static void copy_rows(void *context, size_t first, size_t end)
