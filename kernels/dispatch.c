@@ -12,6 +12,21 @@ extern const backend pla_table_scalar, pla_table_sse2, pla_table_avx2, pla_table
 enum { SCALAR, SSE2, AVX2, AVX512, NEON, BACKEND_COUNT };
 static const char *const names[BACKEND_COUNT] = {"scalar", "sse2", "avx2", "avx512", "neon"};
 
+#ifdef PLA_HAVE_X86
+/* The builtins check that the OS saves the registers, too. */
+static bool has_avx2(void)
+{
+    __builtin_cpu_init();
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+}
+
+static bool has_avx512(void)
+{
+    return has_avx2() && __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+           __builtin_cpu_supports("avx512vl");
+}
+#endif
+
 /* NULL unless this build, the CPU and the OS all support the backend. */
 static const backend *usable_table(size_t index)
 {
@@ -22,14 +37,9 @@ static const backend *usable_table(size_t index)
     case SSE2:
         return &pla_table_sse2;
     case AVX2:
-        __builtin_cpu_init();
-        return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") ? &pla_table_avx2
-                                                                               : NULL;
+        return has_avx2() ? &pla_table_avx2 : NULL;
     case AVX512:
-        return usable_table(AVX2) && __builtin_cpu_supports("avx512bw") &&
-                       __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl")
-                   ? &pla_table_avx512
-                   : NULL;
+        return has_avx512() ? &pla_table_avx512 : NULL;
 #endif
 #ifdef PLA_HAVE_NEON
     case NEON:

@@ -16,11 +16,11 @@
 
 #define DEFINE_LOAD_AND_STORE(name, vector, element)                                               \
     typedef vector name##_unaligned __attribute__((aligned(sizeof(element)), may_alias));          \
-    INLINE vector name##_load(const element *p)                                                    \
+    INLINE vector name##_load(const element p[])                                                   \
     {                                                                                              \
         return *(const name##_unaligned *)p;                                                       \
     }                                                                                              \
-    INLINE void name##_store(element *p, vector v)                                                 \
+    INLINE void name##_store(element p[], vector v)                                                \
     {                                                                                              \
         *(name##_unaligned *)p = v;                                                                \
     }

@@ -2,8 +2,8 @@
 
 enum { SHARED_BLOCK_BYTES = 16 << 10, MIN_SHARED_ROWS = 16, LONE_BLOCK_ROWS = 4096 };
 
-/* A loop over the runs that have not stopped. */
-#define FOR_RUNNING(r, runs, count)                                                                \
+/* A loop of `r` over the runs that have not stopped. */
+#define FOR_RUNNING(runs, count)                                                                   \
     for (run *r = (runs); r < (runs) + (count); r++)                                               \
         if (is_running(r))
 
@@ -20,11 +20,11 @@ static size_t block_rows(const feed *f, size_t runs)
 static size_t visit_window(run *runs, size_t count, sequence *q, size_t first, size_t block)
 {
     bool measured = false;
-    FOR_RUNNING (r, runs, count)
+    FOR_RUNNING (runs, count)
         measured |= r->policy.wants_norms;
     const span *window = pla_sequence_window(q, first, measured);
 
-    FOR_RUNNING (r, runs, count) {
+    FOR_RUNNING (runs, count) {
         r->place = 0;
         r->scan.first_visit = r->visits + first;
         if (window->count == q->kept.count && window->count == q->all.count && r->epoch > 1)
@@ -32,7 +32,7 @@ static size_t visit_window(run *runs, size_t count, sequence *q, size_t first, s
     }
     for (size_t start = 0; start < window->count; start += block) {
         const size_t until = smaller(start + block, window->count);
-        FOR_RUNNING (r, runs, count) {
+        FOR_RUNNING (runs, count) {
             if (r->place >= until)
                 continue;
             const size_t from = r->place;
@@ -46,7 +46,7 @@ static size_t visit_window(run *runs, size_t count, sequence *q, size_t first, s
     }
     /* The log points into the window, which the next one may overwrite. */
     if (q->values) {
-        FOR_RUNNING (r, runs, count)
+        FOR_RUNNING (runs, count)
             settle_scan(r);
     }
     return window->count;
@@ -55,7 +55,7 @@ static size_t visit_window(run *runs, size_t count, sequence *q, size_t first, s
 static size_t count_running(run *runs, size_t count)
 {
     size_t running = 0;
-    FOR_RUNNING (r, runs, count)
+    FOR_RUNNING (runs, count)
         running++;
     return running;
 }
@@ -70,7 +70,7 @@ void pla_schedule_epochs(run *runs, size_t count, sequence *q, uint32_t *order)
             pla_shuffle(&g, rows, order);
         for (size_t first = 0; first < rows && count_running(runs, count);)
             first += visit_window(runs, count, q, first, block);
-        FOR_RUNNING (r, runs, count)
+        FOR_RUNNING (runs, count)
             pla_run_end_epoch(r, rows);
     }
 }

@@ -86,9 +86,8 @@ static bool copy_dense(const feed *f, pla_type type, unsigned threads, pool *mem
     return !job.lossy;
 }
 
-static bool copy_sparse(const feed *f, pool *memory, pla_matrix *to)
+static bool copy_sparse(const pla_matrix *x, const uint32_t *order, pool *memory, pla_matrix *to)
 {
-    const pla_matrix *x = &f->data.x;
     const size_t size = type_size(x->type);
     char *values = pla_pool_optional(memory, stored_values(x), size);
     uint32_t *columns = pla_pool_optional(memory, stored_values(x), sizeof *columns);
@@ -97,7 +96,7 @@ static bool copy_sparse(const feed *f, pool *memory, pla_matrix *to)
         return false;
     starts[0] = 0;
     for (size_t i = 0; i < x->rows; i++) {
-        const size_t row = f->order[i];
+        const size_t row = order[i];
         const size_t length = row_length(x, row);
         starts[i + 1] = starts[i] + length;
         if (length == 0)
@@ -124,8 +123,9 @@ static bool try_copy(feed *f, pla_type type, unsigned threads, pool *memory)
     int32_t *labels = f->order ? pla_pool_array(&trial, rows, sizeof *labels) : NULL;
     double *weights =
         f->order && copy.weights ? pla_pool_array(&trial, rows, sizeof *weights) : NULL;
-    if (trial.failed || !(copy.x.starts ? copy_sparse(f, &trial, &copy.x)
-                                        : copy_dense(f, type, threads, &trial, &copy.x))) {
+    if (trial.failed ||
+        !(copy.x.starts ? f->order && copy_sparse(&f->data.x, f->order, &trial, &copy.x)
+                        : copy_dense(f, type, threads, &trial, &copy.x))) {
         pla_pool_release(&trial);
         return false;
     }

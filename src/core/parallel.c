@@ -26,7 +26,7 @@ unsigned pla_useful_threads(unsigned threads, size_t count, double cost)
 
 /* Hands half of its threads on, and keeps the rest. A new thread inherits the floating-point mode.
  */
-static void *run_share(void *argument)
+static void *run_share(void *argument) // NOLINT(misc-no-recursion): as deep as log2(threads)
 {
     share mine = *(const share *)argument;
     if (mine.threads <= 1) {

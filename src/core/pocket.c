@@ -7,11 +7,11 @@
 
 enum { RANKS = 1 << 11, PASSES_PER_SORT = 32 };
 
-void pla_pocket_open(pocket *pk, const feed *f, int32_t positive, unsigned threads, double *w,
+void pla_pocket_open(pocket *pk, const feed *f, int32_t positive, unsigned threads, plane best,
                      pool *memory)
 {
     const size_t rows = f->data.x.rows;
-    *pk = (pocket){.best.w = w, .errors = SIZE_MAX, .threads = threads};
+    *pk = (pocket){.best = best, .errors = SIZE_MAX, .threads = threads};
     pk->order = pla_identity_order(rows, memory);
     pk->ranks = pla_pool_array(memory, rows, sizeof *pk->ranks);
     pla_referee_open(&pk->referee, f, positive, 0, true, memory);

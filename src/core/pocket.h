@@ -16,8 +16,8 @@ typedef struct pocket {
     bool sorted_for_best;
 } pocket;
 
-/* The best weights go to `w`. */
-void pla_pocket_open(pocket *pk, const feed *f, int32_t positive, unsigned threads, double *w,
+/* The best weights go to `best.w`. */
+void pla_pocket_open(pocket *pk, const feed *f, int32_t positive, unsigned threads, plane best,
                      pool *memory);
 
 /* Keeps `p` if it is the best so far. Returns false, with the caller's number for the row, if a

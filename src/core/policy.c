@@ -58,7 +58,7 @@ void pla_policy_review(run *r, const span *window)
     const uint64_t visits = scored(&r->counts) - p->reviewed_visits;
     if (visits < (r->job->hooks.eager ? 1 : REVIEW_VISITS))
         return;
-    const double weight = (double)visits / (double)(visits + REVIEW_VISITS / 2);
+    const double weight = (double)visits / ((double)visits + 0.5 * REVIEW_VISITS);
     const double mistakes = (double)(updates_made(r) - p->reviewed_updates);
     p->mistake_rate += weight * (mistakes / (double)visits - p->mistake_rate);
     /* While the filter is off nothing is undecided, so the rate fades and it is tried again. */

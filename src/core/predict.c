@@ -162,14 +162,16 @@ static pla_status run_prediction(prediction *p, const pla_matrix *x, size_t coun
 pla_status pla_predict_rows(const pla_model *m, const pla_matrix *x, size_t first, size_t count,
                             unsigned threads, int32_t *classes, pla_error *error)
 {
-    prediction p = {.model = m, .first = first, .classes = classes};
+    prediction p = {.model = m, .first = first};
+    p.classes = classes;
     return run_prediction(&p, x, count, threads, error);
 }
 
 pla_status pla_score_rows(const pla_model *m, const pla_matrix *x, size_t first, size_t count,
                           unsigned threads, double *scores, pla_error *error)
 {
-    prediction p = {.model = m, .first = first, .scores = scores};
+    prediction p = {.model = m, .first = first};
+    p.scores = scores;
     return run_prediction(&p, x, count, threads, error);
 }
 

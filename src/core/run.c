@@ -54,7 +54,7 @@ void pla_run_open(run *r, job *j, size_t index, outcome *out)
     if (o->keep == PLA_KEEP_POCKET)
         r->pocket = pla_pool_zeros(&r->memory, 1, sizeof *r->pocket);
     if (r->pocket)
-        pla_pocket_open(r->pocket, &j->feed, out->positive, j->inner_threads, out->kept.w,
+        pla_pocket_open(r->pocket, &j->feed, out->positive, j->inner_threads, out->kept,
                         &r->memory);
     if (r->memory.failed) {
         pla_job_fail(j, PLA_ERROR_MEMORY, 0);

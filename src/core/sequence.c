@@ -42,13 +42,14 @@ void pla_sequence_remember(sequence *q, pool *memory)
         q->kept = kept;
 }
 
-/* `labels` is where to gather them, if they are not in order already. */
-static span slice(const sequence *q, size_t first, size_t count, int32_t *labels)
+/* The labels are gathered in `room` at `offset`, if they are not in order already. */
+static span slice(const sequence *q, size_t first, size_t count, int32_t *room, size_t offset)
 {
     span s = q->all;
     s.count = count;
     s.extent -= first;
     if (s.rows) {
+        int32_t *labels = room + offset;
         s.rows += first;
         for (size_t i = 0; i < count; i++)
             labels[i] = q->feed->data.labels[s.rows[i]];
@@ -71,7 +72,7 @@ static void measure(const feed *f, span *s, float *norms)
 
 static span keep_slice(const sequence *q, size_t first, size_t count)
 {
-    span s = slice(q, first, count, q->kept.labels ? q->kept.labels + first : NULL);
+    span s = slice(q, first, count, q->kept.labels, first);
     measure(q->feed, &s, q->kept.norms + first);
     return s;
 }
@@ -115,7 +116,7 @@ static void standardize_window(sequence *q)
 
 static span *fresh_window(sequence *q, size_t first, size_t count)
 {
-    q->window = slice(q, first, count, q->labels);
+    q->window = slice(q, first, count, q->labels, 0);
     if (q->feed->pending.sd)
         standardize_window(q);
     return &q->window;

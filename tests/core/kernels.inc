@@ -46,7 +46,7 @@ TYPED_TEST(nothing_outside_the_arrays_is_touched)
     const fenced a = fence(300 * sizeof(REAL));
     const fenced b = fence(300 * sizeof(REAL));
     FOR_EACH_BACKEND (name) {
-        for (size_t placing = 0; placing < 4 * 301; placing++) {
+        for (size_t placing = 0; placing / 4 <= 300; placing++) {
             const size_t n = placing / 4;
             REAL *x = placing & 1 ? (REAL *)a.end - n : a.start;
             REAL *y = placing & 2 ? (REAL *)b.end - n : b.start;
@@ -54,7 +54,8 @@ TYPED_TEST(nothing_outside_the_arrays_is_touched)
             OWN(fill)(&g, n, y);
             REAL score;
             KERNEL(dot_rows)(1, n, x, n, 1, y, &score);
-            if (!OWN(identical)(score, OWN(lane_sum)(64, n, x, y)) || !OWN(follow_definitions)(n, x, y))
+            if (!OWN(identical)(score, OWN(lane_sum)(64, n, x, y)) ||
+                !OWN(follow_definitions)(n, x, y))
                 cr_assert_fail("%s, n = %zu", name, n);
         }
     }
@@ -102,7 +103,8 @@ TYPED_TEST(negative_zeros_sum_to_positive_zero)
         for (size_t n = 0; n < LONGEST; n++) {
             REAL score;
             KERNEL(dot_rows)(1, n, zeros + 1, n, 1, minus_ones, &score);
-            if (!OWN(identical)(KERNEL(dot)(n, zeros + 1, minus_ones), 0) || !OWN(identical)(score, 0))
+            if (!OWN(identical)(KERNEL(dot)(n, zeros + 1, minus_ones), 0) ||
+                !OWN(identical)(score, 0))
                 cr_assert_fail("%s, n = %zu", name, n);
         }
     }
@@ -127,7 +129,7 @@ TYPED_TEST(blocks_of_rows_follow_their_definition)
     const fenced out_end = fence(sizeof(REAL[ROWS][VECTORS]));
     static REAL w[VECTORS * WIDTH];
     generator g = {4};
-    OWN(fill)(&g, sizeof(REAL[ROWS][WIDTH + 2]) / sizeof(REAL), (REAL *)rows_end.end - ROWS * (WIDTH + 2));
+    OWN(fill)(&g, (size_t)((REAL *)rows_end.end - (REAL *)rows_end.start), rows_end.start);
     OWN(fill)(&g, sizeof w / sizeof *w, w);
     FOR_EACH_BACKEND (name) {
         for (size_t trial = 0; trial < 1000; trial++) {
@@ -139,7 +141,8 @@ TYPED_TEST(blocks_of_rows_follow_their_definition)
             REAL *out = (REAL *)out_end.end - rows * vectors;
             KERNEL(dot_rows)(rows, n, x, stride, vectors, w, out);
             for (size_t e = 0; e < rows * vectors; e++)
-                if (!OWN(identical)(out[e], OWN(lane_sum)(64, n, x + e / vectors * stride, w + e % vectors * n)))
+                if (!OWN(identical)(out[e], OWN(lane_sum)(64, n, x + e / vectors * stride,
+                                                          w + e % vectors * n)))
                     cr_assert_fail("%s, %zu rows of %zu", name, rows, n);
         }
     }

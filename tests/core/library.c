@@ -150,8 +150,8 @@ Test(errors, nan_and_infinity_are_found_under_every_option)
     generator g = {1};
     for (unsigned i = 0; i < 512; i++) {
         problem p = make_problem(&g, 300, 40, 2 + i % 2, BYTES, PLA_F32, 0);
-        p.x[211 * 40 + 6] = i % 3 ? NAN : -INFINITY;
-        p.x[290 * 40] = NAN;
+        p.x[211 * p.features + 6] = i % 3 ? NAN : -INFINITY;
+        p.x[290 * p.features] = NAN;
         pla_data view = make_view(&p, i & 2 ? PLA_F32 : PLA_F64, i & 4, 0);
         pla_options options = PLA_OPTIONS_INIT;
         options.order = (pla_order)(i / 8 % 4);

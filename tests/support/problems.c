@@ -9,6 +9,16 @@ double uniform(generator *g)
     return (double)(random_bits(g) >> 11) * 0x1p-53;
 }
 
+const char *next_backend(const char *previous)
+{
+    size_t index = 0;
+    while (previous && pla_backend_name(index++) != previous)
+        continue;
+    while (pla_backend_name(index) && !pla_backend_select(pla_backend_name(index)))
+        index++;
+    return pla_backend_name(index);
+}
+
 static double bell(generator *g)
 {
     double sum = -2;

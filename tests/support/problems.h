@@ -38,10 +38,11 @@ void free_view(pla_data *view);
 const char *differs_from_oracle(const problem *p, const pla_data *view, const pla_options *options,
                                 hooks h);
 
-/* Selects each available backend in turn. */
-#define FOR_EACH_BACKEND(name)                                                                     \
-    for (size_t index_ = 0; pla_backend_name(index_); index_++)                                    \
-        for (const char *name = pla_backend_name(index_); name && pla_backend_select(name);        \
-             name = NULL)
+/* Selects the next available backend after `previous`, or the first for NULL, and returns its name,
+ * or NULL after the last. */
+const char *next_backend(const char *previous);
+
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares `name`
+#define FOR_EACH_BACKEND(name) for (const char *name = NULL; (name = next_backend(name));)
 
 #endif
