@@ -21,7 +21,10 @@ if backends.length() > 1
 endif
 
 # With a sanitizer's checks in them, the templates take minutes to optimize fully.
-kernel_optimization = get_option('b_sanitize') == 'none' ? '3' : get_option('optimization')
+kernel_optimization = '3'
+if get_option('b_sanitize') != 'none'
+  kernel_optimization = get_option('optimization') == '0' ? '0' : '1'
+endif
 
 kernel_parts = [static_library('dispatch', 'dispatch.c',
   c_args: dispatch_args,
