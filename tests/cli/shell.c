@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -64,6 +65,8 @@ pid_t start(const char *script, const char *terminal)
     if (process > 0)
         return process;
     signal(SIGINT, SIG_DFL);
+    /* An endless run must not outlive a test that fails to stop it. */
+    setrlimit(RLIMIT_CPU, &(struct rlimit){600, 600});
     redirect(STDIN_FILENO, "/dev/null", O_RDONLY);
     redirect(STDOUT_FILENO, "../out", O_WRONLY | O_CREAT | O_TRUNC);
     redirect(STDERR_FILENO, "../err", O_WRONLY | O_CREAT | O_TRUNC);
