@@ -14,9 +14,10 @@ typedef struct contrast {
     bool word_recurs;      /* a word appears again in its column, as a label would */
     bool lone_word;        /* a word does not, though others in its column do */
     bool last_recurs;
-    bool label_word;  /* a word such as "class" */
-    bool ascending;   /* the numbers go up */
-    bool consecutive; /* they are whole, and go up by one */
+    bool last_differs; /* the last number is whole, and nothing below it is written so */
+    bool label_word;   /* a word such as "class" */
+    bool ascending;    /* the numbers go up */
+    bool consecutive;  /* they are whole, and go up by one */
     double lowest;
     size_t whole_below; /* whole numbers below this row's numbers */
     size_t other_below;
@@ -64,15 +65,22 @@ static void compare_column(const sample *s, size_t top, size_t column, contrast 
         if (column + 1 < row->filled) {
             c->whole_below += whole;
             c->other_below += kinds[CELL_NUMBER] - whole;
+        } else {
+            c->last_differs = c->below >= 3 && whole == 0;
         }
-    } else if (recurs(s, top, column)) {
+        return;
+    }
+    bool usual = pla_labels_are_named(record_span(row, column));
+    if (recurs(s, top, column)) {
         c->word_recurs = true;
+        c->label_word |= usual;
     } else if (kinds[CELL_NUMBER] > 0 && kinds[CELL_NUMBER] >= kinds[CELL_TEXT]) {
         c->words_on_top++;
+        c->label_word |= usual;
     } else if (c->below && column < row[1].count) {
         /* "y" is a name above "cat", but a class above "n". */
-        bool letters = row->cells[column].length == 1 && row[1].cells[column].length == 1;
-        c->label_word |= !letters && pla_labels_are_named(record_span(row, column));
+        c->label_word |=
+            usual && (row->cells[column].length > 1 || row[1].cells[column].length > 1);
         c->lone_word |= recurs(s, top + 1, column);
     }
 }
@@ -109,8 +117,12 @@ static verdict judge_counting(const contrast *c, bool has_schema)
     bool from_zero = c->lowest == 0;
     if (c->below && (c->words_on_top || c->numbers_on_top || c->label_word) && from_zero)
         return IS_HEADER;
-    if (from_zero && !c->last_recurs && c->numbers >= 3 && stands_out)
+    if (from_zero && stands_out && c->last_differs)
         return IS_HEADER;
+    if (from_zero && !c->last_recurs && c->numbers >= 3 && (stands_out || c->below >= 8))
+        return IS_HEADER;
+    if (from_zero && c->last_differs)
+        return IS_UNCLEAR;
     if (stands_out && (from_zero || c->numbers >= 3))
         return IS_UNCLEAR;
     if (has_schema && c->below < 3)
@@ -123,7 +135,8 @@ static verdict judge_counting(const contrast *c, bool has_schema)
 static verdict judge_words(const contrast *c, const record *row, bool has_schema)
 {
     if (c->words_on_top)
-        return c->word_recurs && c->words_on_top == 1 && !has_schema ? IS_UNCLEAR : IS_HEADER;
+        return c->word_recurs && c->words_on_top == 1 && !c->label_word && !has_schema ? IS_UNCLEAR
+                                                                                       : IS_HEADER;
     /* "?,?,cat" is a sample, and so is a row of letters among others. */
     return c->word_recurs || 2 * c->words <= row->filled ? IS_SAMPLE : IS_HEADER;
 }
@@ -151,7 +164,7 @@ static verdict judge(const sample *s, size_t top, bool has_schema)
         return judge_words(&c, row, has_schema);
     if (c.word_recurs || row->count < s->filled)
         return IS_SAMPLE;
-    if (c.consecutive && c.numbers >= 2 && (c.lowest == 0 || c.lowest == 1)) {
+    if (c.consecutive && (c.numbers >= 2 || c.label_word) && (c.lowest == 0 || c.lowest == 1)) {
         verdict counting = judge_counting(&c, has_schema);
         if (counting != IS_SAMPLE)
             return counting;
@@ -197,8 +210,8 @@ static bool fits(const sample *s, size_t index)
                   (row->filled == 1 || 2 * row->filled <= s->filled || has_number(row));
     /* A title can have the table's width by chance, but then a gap and a header follow it. */
     if (index + 1 < s->count && row[1].line > row->line + 1 && row->cells[0].kind == CELL_TEXT &&
-        !recurs(s, index, 0) && row[1].filled == s->filled && !has_number(row + 1) &&
-        judge(s, index + 1, false) == IS_HEADER)
+        !recurs(s, index, 0) && row[1].filled == s->filled &&
+        (s->delimiter == ' ' || !has_number(row + 1)) && judge(s, index + 1, false) == IS_HEADER)
         return false;
     if (!padded || recurs(s, index, 0))
         return true;

@@ -8,7 +8,7 @@ enum { LEAST_ROWS = 4 };
 typedef struct score {
     size_t rows;
     size_t numbers;
-    size_t texts;
+    size_t texts; /* the fewest in a row with numbers */
 } score;
 
 static void classify(record *row)
@@ -101,14 +101,17 @@ static pla_status split_rows(sample *s, source *in, size_t origin, char delimite
 
 static score rate(const sample *s)
 {
-    score result = {0};
+    score result = {.texts = SIZE_MAX};
     for (size_t i = 0; i < s->count && s->width > 1; i++) {
         const record *row = &s->rows[i];
         if (row->count != s->width || row->fault)
             continue;
         result.rows++;
-        result.numbers += count_kind(row, CELL_NUMBER);
-        result.texts += count_kind(row, CELL_TEXT);
+        size_t numbers = count_kind(row, CELL_NUMBER);
+        size_t texts = count_kind(row, CELL_TEXT);
+        result.numbers += numbers;
+        if (numbers && texts < result.texts)
+            result.texts = texts;
     }
     return result;
 }
@@ -122,6 +125,16 @@ static bool beats(score challenger, score best, char delimiter)
         challenger.rows <= best.rows)
         return false;
     return challenger.numbers > best.numbers;
+}
+
+/* "0,5 cat" is 0.5 and "cat" as well as 0 and "5 cat". */
+static bool rivals_commas(const sample *blanks, score challenger, score commas)
+{
+    if (blanks->delimiter != ' ' || !commas.numbers || challenger.numbers < commas.numbers)
+        return false;
+    const record *last = &blanks->rows[blanks->count - 1];
+    span first = record_span(last, 0);
+    return last->cells[0].kind == CELL_NUMBER && memchr(first.start, ',', first.length);
 }
 
 pla_status pla_sample_take(sample *s, source *in, const char *candidates)
@@ -142,6 +155,10 @@ pla_status pla_sample_take(sample *s, source *in, const char *candidates)
         if (beats(challenger, best, *candidates)) {
             best = challenger;
             chosen = *candidates;
+        } else if (chosen == ',' && rivals_commas(s, challenger, best)) {
+            return REFUSE(
+                in, s->rows[s->count - 1].line,
+                "commas or spaces could separate the columns; say which with --delimiter");
         }
     }
     return chosen == s->delimiter ? PLA_OK : split_rows(s, in, origin, chosen);

@@ -71,6 +71,10 @@ Test(delimited, untidy_files_equal_their_clean_twin)
 Test(delimited, a_header_is_never_a_sample)
 {
     reads("a,y\n1,cat\n-1,dog\n", NULL, "1 cat|-1 dog");
+    reads("x,y\n1,y\n2,n\n", NULL, "1 y|2 n");
+    reads("0,label\n5,1\n7,0\n", NULL, "5 1|7 0");
+    reads("0,1\n0.5,1.0\n1.5,0.0\n2.5,1.0\n", NULL, "0.5 1.0|1.5 0.0|2.5 1.0");
+    reads("My data set\n\n0 1 2\n1.5 2 cat\n-3 4 dog\n", NULL, "1.5 2 cat|-3 4 dog");
     reads("a,b,c\n1,2,c\n3,4,a\n", NULL, "1 2 c|3 4 a");
     reads("0,1,2\n0.5,1.5,1\n2.5,3.5,0\n4.5,5.5,1\n", NULL, "0.5 1.5 1|2.5 3.5 0|4.5 5.5 1");
     reads(",0,1,2\n7,5,1,1\n3,2,3,2\n", NULL, "5 1 1|2 3 2");
@@ -109,6 +113,8 @@ Test(delimited, a_comma_is_read_only_where_its_meaning_is_certain)
     refuses("\"1,234\",a\n2.5,b\n", NULL, "ambiguous");
     refuses("1.234;a\n2,5;b\n", NULL, "ambiguous");
     refuses("1.5;a\n2,5;b\n", NULL, "line 2, column 1: \"2,5\" has a decimal comma");
+    refuses("0,5 cat\n1,5 dog\n", NULL, "--delimiter");
+    reads("0,5 cat\n1,5 dog\n", OPTIONS(.delimiter = ' '), "0.5 cat|1.5 dog");
     reads("1,234;a\n0,345;b\n", NULL, "1.234 a|0.345 b");
     reads("1.234;a\n2.345;b\n", NULL, "1.234 a|2.345 b");
     reads("\"1,234\",a\n\"2,345.5\",b\n", NULL, "1234 a|2345.5 b");
@@ -120,7 +126,7 @@ Test(delimited, labels_come_back_as_first_spelled)
     reads("1,+1\n2,1.0\n3,-1\n4,1e0\n", NULL, "1 +1|2 +1|3 -1|4 +1");
     reads("1,big cat\n2,猫\n3,\"a \"\"b\"\", c\"\n4,\"x\r\ny\"\n", NULL,
           "1 big cat|2 猫|3 a \"b\", c|4 x\ny");
-    reads("1\t2\tclass 1\n3\t4\tclass 2\n", NULL, "1 2 class 1|3 4 class 2");
+    reads("a\tb\ty\n1\t2\tclass 1\n3\t4\tclass 2\n", NULL, "1 2 class 1|3 4 class 2");
     reads("1,None\n2,\"NA\"\n3,Na\n", NULL, "1 None|2 NA|3 Na");
 }
 
