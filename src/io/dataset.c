@@ -1,6 +1,8 @@
 /* Reading a whole file of labelled rows. */
 #include "io/input.h"
+#include "io/labels_file.h"
 #include "io/suspect.h"
+#include "io/widen.h"
 
 #include "core/float_mode.h"
 
@@ -12,58 +14,6 @@ struct pla_dataset {
     pla_schema *schema;
     size_t dropped;
 };
-
-/* A header is a word that no other row has. Unless there is a row to spare, it must also be a usual
- * name for labels, or stand above numbers. */
-static bool starts_with_name(const input *file, bool spare_row)
-{
-    const int32_t *labels = file->rows.labels.data;
-    const names *words = &file->spellings.words;
-    if (file->rows.count < 2 || labels[0] != 0 || pla_number_is_spelled(names_at(words, 0)))
-        return false;
-    for (size_t i = 1; i < file->rows.count; i++)
-        if (labels[i] == 0)
-            return false;
-    for (size_t k = 1; !spare_row && k < words->count; k++)
-        if (!pla_number_is_spelled(names_at(words, k)))
-            return names_at(words, 0).length > 1 && pla_labels_are_named(names_at(words, 0));
-    return true;
-}
-
-static pla_status take_labels(input *in, input *file)
-{
-    TRY(pla_input_read(file, SIZE_MAX, SIZE_MAX));
-    size_t count = file->rows.count;
-    bool one_more = count == in->rows.count + 1;
-    bool told = one_more && file->source.line && in->options.header == PLA_HEADER_YES;
-    bool may_guess = one_more || in->options.header != PLA_HEADER_NO;
-    bool header = !file->names.count && (told || (may_guess && starts_with_name(file, one_more)));
-    if (count - header != in->rows.count)
-        return REFUSE(&file->source, 0, "%zu labels, but %s has %zu rows%s", count - header,
-                      in->source.name.text, in->rows.count,
-                      one_more && file->source.line ? "; if the first is a header, use --header"
-                                                    : "");
-    if (!buffer_append(&in->rows.labels, (int32_t *)file->rows.labels.data + header,
-                       in->rows.count * sizeof(int32_t)))
-        return source_out_of_memory(&in->source);
-    in->spellings = file->spellings;
-    file->spellings = (dictionary){0};
-    return PLA_OK;
-}
-
-static pla_status read_labels_file(input *in)
-{
-    pla_read_options options = PLA_READ_OPTIONS_INIT;
-    options.encoding = in->options.encoding;
-    options.missing = in->options.missing;
-    input file;
-    pla_status status =
-        pla_input_open(&file, in->options.labels_file, &options, TO_LABEL, NULL, in->source.error);
-    if (status == PLA_OK)
-        status = take_labels(in, &file);
-    pla_input_close(&file);
-    return status;
-}
 
 static bool describe_columns(const input *in, pla_schema *schema)
 {
@@ -77,48 +27,6 @@ static bool describe_columns(const input *in, pla_schema *schema)
         if (in->roles[j] < 0 && !buffer_append(&schema->skipped, &j, sizeof j))
             return false;
     return pla_names_copy(&schema->names, &in->names);
-}
-
-/* Copies each of `count` vectors into a longer one, `shift` places on. NULL if memory is short. */
-static double *widen(const double *vectors, size_t count, size_t from, size_t to, size_t shift)
-{
-    double *wide = calloc(count * to + 1, sizeof *wide);
-    for (size_t k = 0; wide && k < count; k++)
-        memcpy(wide + k * to + shift, vectors + k * from, from * sizeof *wide);
-    return wide;
-}
-
-/* Turns the indexes of a LIBSVM file into features, and widens the schema to hold them all. */
-static pla_status settle_indexes(input *in, pla_schema *schema)
-{
-    rows *r = &in->rows;
-    uint32_t *columns = r->columns.data;
-    size_t count = r->columns.size / sizeof *columns;
-    size_t base = schema->base;
-    for (size_t at = 0; at < count && base; at++)
-        base = columns[at] != 0;
-    for (size_t at = 0; at < count && base; at++)
-        columns[at]--;
-    size_t shift = in->known ? schema->base - base : 0;
-    size_t needed = r->features > base ? r->features - base : 0;
-    r->features = needed > schema->features + shift ? needed : schema->features + shift;
-    if (r->features == 0)
-        return REFUSE(&in->source, 0, "no row has a feature");
-    if (r->features > PLA_MAX_FEATURES)
-        return REFUSE_AS(PLA_ERROR_LIMIT, &in->source, 0, "%zu features are past the limit of %zu",
-                         r->features, PLA_MAX_FEATURES);
-    if (schema->columns && r->features > schema->features)
-        return REFUSE(&in->source, 0, "%zu features, but the model was trained on a table of %zu",
-                      r->features, schema->features);
-    if (schema->means) {
-        double *means = widen(schema->means, 1, schema->features, r->features, shift);
-        if (!means)
-            return source_out_of_memory(&in->source);
-        free(schema->means);
-        schema->means = means;
-    }
-    schema->base = base;
-    return PLA_OK;
 }
 
 static pla_status find_means(const input *in, pla_schema *schema)
@@ -179,13 +87,13 @@ IN_DEFAULT_MODE pla_status gather(input *in, pla_dataset *dataset)
     if (in->rows.count == 0)
         return REFUSE(&in->source, 0, "there are no rows of data");
     if (in->options.labels_file)
-        TRY(read_labels_file(in));
+        TRY(pla_labels_file_read(in));
     pla_schema *schema = in->known ? pla_schema_copy_layout(in->known) : pla_schema_create();
     dataset->schema = schema;
     if (!schema || (!in->known && !describe_columns(in, schema)))
         return source_out_of_memory(&in->source);
     if (in->rows.sparse && in->purpose != TO_EVALUATE)
-        TRY(settle_indexes(in, schema));
+        TRY(pla_widen_schema(in, schema));
     schema->features = in->rows.features;
     TRY(settle_missing(in, dataset));
     TRY(settle_classes(in, schema));
@@ -223,25 +131,6 @@ pla_status pla_dataset_read(const char *path, const pla_read_options *options,
     return read_dataset(path, options, schema ? TO_EVALUATE : TO_TRAIN, schema, dataset, error);
 }
 
-static pla_status widen_model(pla_model **model, size_t features, size_t shift, pla_error *error)
-{
-    pla_model *narrow = *model;
-    pla_model *wide = NULL;
-    double *weights = widen(pla_model_weights(narrow), pla_model_classifiers(narrow),
-                            pla_model_features(narrow), features, shift);
-    if (!weights)
-        return out_of_memory(error);
-    pla_status status =
-        pla_model_create(features, pla_model_classes(narrow), pla_model_labels(narrow), weights,
-                         pla_model_bias(narrow), &wide, error);
-    free(weights);
-    if (status == PLA_OK) {
-        pla_model_free(narrow);
-        *model = wide;
-    }
-    return status;
-}
-
 pla_status pla_dataset_read_more(const char *path, const pla_read_options *options,
                                  const pla_schema *schema, pla_model **model, pla_dataset **dataset,
                                  pla_error *error)
@@ -252,7 +141,7 @@ pla_status pla_dataset_read_more(const char *path, const pla_read_options *optio
     const pla_schema *wider = (*dataset)->schema;
     if (wider->features == schema->features)
         return PLA_OK;
-    pla_status status = widen_model(model, wider->features, schema->base - wider->base, error);
+    pla_status status = pla_widen_model(model, wider->features, schema->base - wider->base, error);
     if (status != PLA_OK) {
         pla_dataset_free(*dataset);
         *dataset = NULL;
