@@ -128,7 +128,7 @@ static bool match_names(const input *in, size_t *columns)
 {
     const pla_schema *known = in->known;
     dictionary distinct = {0};
-    size_t *first = malloc(2 * in->columns * sizeof *first);
+    size_t *first = malloc((2 * in->columns + 1) * sizeof *first);
     size_t *next = first ? first + in->columns : NULL;
     bool done = first != NULL;
     for (size_t j = in->columns; done && j-- > 0;) {
