@@ -20,11 +20,8 @@ if backends.length() > 1
   cc.has_header('simde/simde-common.h', dependencies: simde, required: true)
 endif
 
-# With a sanitizer's checks in them, the templates take minutes to optimize fully.
-kernel_optimization = '3'
-if get_option('b_sanitize') != 'none'
-  kernel_optimization = get_option('optimization') == '0' ? '0' : '1'
-endif
+# With a sanitizer's checks in them, the templates take minutes to optimize.
+kernel_optimization = {'none': '3', 'thread': '1'}.get(get_option('b_sanitize'), '0')
 
 kernel_parts = [static_library('dispatch', 'dispatch.c',
   c_args: dispatch_args,
