@@ -103,7 +103,7 @@ void plot_training(plot *p, const results *r)
 {
     const selection s = headline_training(r);
     begin(p, r, "Training against the peers",
-          (chart_axis){"pla's speed-up, on a logarithmic scale", CHART_LOG, 0.5, 2, .unit = "x"},
+          (chart_axis){"pla's speed-up (log scale)", CHART_LOG, 0.5, 2, .unit = "x"},
           categories_of(p, &s, false));
     double over_textbook[MOST_POINTS] = {0};
     double over_blas[MOST_POINTS] = {0};

@@ -6,6 +6,7 @@
 #include "results/summary.h"
 #include "support.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -31,7 +32,7 @@ static const char head[] =
     "th{border-bottom-color:#8c959f}\ntr:hover td{background:#f6f8fa}\n.n{text-align:right}\n"
     ".facts td+td{white-space:normal;overflow-wrap:anywhere}\n"
     ".facts td{vertical-align:top}\n.facts tr:first-child{display:none}\n"
-    ".cards{display:flex;flex-wrap:wrap;gap:12px;margin-top:20px}\n"
+    ".cards{display:flex;flex-wrap:wrap;gap:12px;margin:16px 0}\n"
     ".cards div{flex:1 1 130px;padding:10px 16px;border-radius:8px;background:#f0f6fb}\n"
     ".cards b{display:block;color:#0072b2;font-size:30px;line-height:1.2}\n"
     ".cards small{display:block;color:#57606a;font-size:12px}\n"
@@ -98,6 +99,15 @@ static void write_details(FILE *out, table t, bool open)
     fputs("</details>\n", out);
 }
 
+/* On a narrow chart, the value at the end of the longest bar takes a larger share. */
+static void leave_room_for_values(plot *p)
+{
+    const double room = p->figure.x.scale == CHART_LOG ? 4 : 1.3;
+    for (size_t k = 0; k < p->figure.series_count; k++)
+        for (size_t i = 0; i < p->series[k].count; i++)
+            p->figure.x.max = fmax(p->figure.x.max, room * p->y[k][i]);
+}
+
 /* A chart is drawn twice, since a wide one would shrink its text past reading on a phone. */
 static void write_figure(FILE *out, plot *p, const char *caption, table numbers)
 {
@@ -106,7 +116,10 @@ static void write_figure(FILE *out, plot *p, const char *caption, table numbers)
     fputs("<figure>\n<div class=\"wide\">", out);
     chart_write(out, &p->figure);
     p->figure.width = 420;
-    p->figure.height = p->figure.y.categories ? 0 : 440;
+    if (p->figure.y.categories)
+        leave_room_for_values(p);
+    else
+        p->figure.height = 440;
     fputs("</div>\n<div class=\"narrow\">", out);
     chart_write(out, &p->figure);
     fprintf(out, "</div>\n<figcaption>%s</figcaption>\n", caption);
@@ -199,7 +212,6 @@ static void write_headlines(FILE *out, const results *r)
 
 static void write_timings(FILE *out, const results *r)
 {
-    write_headlines(out, r);
     for (const struct section *s = sections; s != sections + COUNT(sections); s++) {
         plot p = {0};
         s->draw(&p, r);
@@ -223,7 +235,10 @@ void write_page(FILE *out, const results *files, size_t count)
         if (count > 1)
             fprintf(out, "%td. ", r - files + 1);
         chart_escape(out, r->cpu);
-        fputs("</h2>\n<div class=\"facts\">", out);
+        fputs("</h2>\n", out);
+        if (!r->emulated)
+            write_headlines(out, r);
+        fputs("<div class=\"facts\">", out);
         table_write(out, FORMAT_HTML, machine_table(r));
         fputs("</div>\n", out);
         if (r->emulated)

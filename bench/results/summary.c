@@ -174,7 +174,7 @@ table training_table(const results *r)
 {
     table t = {.title = "Training, in millions of rows a second"};
     table_head(&t, "workload|backend|>time|>pla|>textbook|>BLAS|>vs textbook|>vs fastest|target");
-    table_head(&t, ">spread");
+    table_head(&t, ">spread|>peer's");
     for (const row *w = r->rows; w != r->end; w++) {
         if (!is_ours(w) || !against_loops(w))
             continue;
@@ -193,6 +193,7 @@ table training_table(const results *r)
         cell_ratio(&t, ratio);
         cell_target(&t, ratio, has_targets(r, w) ? w->target : 0);
         cell_spread(&t, w);
+        cell_spread(&t, fastest_peer(w));
     }
     return t;
 }
@@ -242,7 +243,8 @@ static void add_group(table *t, const results *r, const row *first, bool *done)
     cell_text(t, first->backend);
     cell_ratio(t, mean_value(ratios));
     cell_target(t, mean_value(ratios), first->group_target);
-    cell_take(t, printed("%zu of %zu", missed, ratios.count));
+    cell_take(t,
+              first->target > 0 ? printed("%zu of %zu", missed, ratios.count) : printed("%s", ""));
     cell_ratio(t, lowest);
     cell_text(t, lowest_point);
 }
