@@ -1,8 +1,10 @@
 oracle = static_library('oracle', '../support/oracle.c', '../support/problems.c',
   include_directories: [public_include, private_include],
+  dependencies: libm,
 )
 with_oracle = declare_dependency(
   link_with: [oracle] + pla_parts,
+  link_args: exact_link_args,
   include_directories: [public_include, private_include, include_directories('../support')],
   dependencies: [libm, threads],
 )
