@@ -152,6 +152,7 @@ subproject_in_a_fast_math_parent() {
     embed --buildtype release -Dflags=-Ofast,-ffast-math,-ffp-contract=fast,-march=native \
         -Dpla:tests=enabled
     meson test -C build --suite pla:portable --verbose
+    meson compile -C build pla-io:shared_library
     nm build/subprojects/pla/src/*/libpla*.so >symbols
     ! grep set_fast_math symbols
 }
