@@ -152,7 +152,7 @@ subproject_in_a_fast_math_parent() {
     embed --buildtype release -Dflags=-Ofast,-ffast-math,-ffp-contract=fast,-march=native \
         -Dpla:tests=enabled
     meson test -C build --suite pla:portable --verbose
-    meson compile -C build pla-io:shared_library
+    ninja -C build "$(realpath -m --relative-to build build/subprojects/pla/src/io/libpla-io.so)"
     nm build/subprojects/pla/src/*/libpla*.so >symbols
     ! grep set_fast_math symbols
 }
