@@ -1,4 +1,4 @@
-/* pla_dot and pla_dot_rows. Parameters: see real.inc.
+/* pla_dot. Parameters: see real.inc.
  *
  * The lanes are fixed in bytes, so each instruction set holds them in however many of its vectors
  * that takes, and every one forms the same sums. */
@@ -84,49 +84,3 @@ static REAL NAME(dot)(size_t n, const REAL *x, const REAL *y)
     return NAME(dot_long)(n, x, y);
 }
 
-/* Scores GROUP_LANES rows. `count` vectors hold the lanes that n elements reach. */
-INLINE void NAME(dot_group)(size_t count, size_t n, const REAL *const *x, const REAL *w, REAL *out)
-{
-    enum { MOST = DOT_ROWS_BYTES / sizeof(VECTOR) };
-    enum { HEIGHT = GROUP_LANES * MOST > REGISTERS / 2 && GROUP_LANES > 1 ? 2 : GROUP_LANES };
-    VECTOR folded[GROUP_LANES];
-    UNROLLED
-    for (size_t top = 0; top < GROUP_LANES; top += HEIGHT) {
-        VECTOR sums[HEIGHT][MOST] = {0};
-        size_t j = 0;
-        for (; count == MOST && j + count * LANES <= n; j += count * LANES) {
-            UNROLLED
-            for (size_t k = 0; k < count; k++) {
-                const VECTOR weights = WORD(load)(w + j + k * LANES);
-                UNROLLED
-                for (size_t r = 0; r < HEIGHT; r++)
-                    sums[r][k] += WORD(load)(x[top + r] + j + k * LANES) * weights;
-            }
-        }
-        UNROLLED
-        for (size_t r = 0; r < HEIGHT; r++) {
-            NAME(add_last_products)(sums[r], count, n - j, x[top + r] + j, w + j);
-            folded[top + r] = NAME(fold)(sums[r], count);
-        }
-    }
-    STORE_SUMS(out, folded);
-}
-
-static void NAME(dot_rows)(size_t rows, size_t n, const REAL *x, size_t stride, size_t vectors,
-                           const REAL *w, REAL *out)
-{
-    enum { MOST = DOT_ROWS_BYTES / sizeof(VECTOR) };
-    for (size_t i = 0; i < rows; i += GROUP_LANES) {
-        const size_t height = smaller(rows - i, GROUP_LANES);
-        const REAL *row[GROUP_LANES];
-        UNROLLED
-        for (size_t r = 0; r < GROUP_LANES; r++)
-            row[r] = x + (i + smaller(r, height - 1)) * stride;
-        for (size_t k = 0; k < vectors; k++) {
-            REAL scores[GROUP_LANES];
-            NAME(dot_group)(MOST, n, row, w + k * n, scores);
-            for (size_t r = 0; r < height; r++)
-                out[(i + r) * vectors + k] = scores[r];
-        }
-    }
-}

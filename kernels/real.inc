@@ -6,8 +6,17 @@
 
 #define WORD(word) PASTE(FORMAT, word)
 
+/* The next LANES of n > 0 elements, or all n if they are fewer. */
+INLINE VECTOR NAME(load_up_to)(const REAL *p, size_t n)
+{
+    if (n >= LANES)
+        return WORD(load)(p);
+    return WORD(load_first)(p, n);
+}
+
 #include "axpy.inc"
 #include "dot.inc"
+#include "dot_rows.inc"
 
 #undef WORD
 #undef FORMAT

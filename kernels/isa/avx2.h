@@ -3,7 +3,7 @@
 #define PLA_ISA_AVX2_H
 
 #include "few_bytes.h"
-#include "x86_sums256.h"
+#include "x86_wide.h"
 
 #include <simde/x86/fma.h>
 
@@ -18,20 +18,21 @@ typedef simde__m256d f64v;
 typedef int16_t i16v __attribute__((vector_size(32)));
 typedef uint32_t i32v __attribute__((vector_size(32)));
 
-static inline simde__m256i first_words(size_t n)
-{
-    static _Alignas(64) const int32_t window[16] = {-1, -1, -1, -1, -1, -1, -1, -1};
-    return simde_mm256_loadu_si256(window + 8 - n);
-}
-
 static inline f32v f32_load_first(const float *p, size_t n)
 {
-    return simde_mm256_maskload_ps(p, first_words(n));
+    static _Alignas(64) const int32_t first[16] = {-1, -1, -1, -1, -1, -1, -1, -1};
+    const simde__m256i mask = simde_mm256_loadu_si256(first + 8 - n);
+    if (!ends_page(p, sizeof(f32v)))
+        return simde_mm256_maskload_ps(p, mask);
+    const simde__m256i from = simde_mm256_add_epi32(simde_mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7),
+                                                    simde_mm256_set1_epi32(8 - (int)n));
+    const f32v last = simde_mm256_maskload_ps(p + n - 8, ~simde_mm256_loadu_si256(first + n));
+    return simde_mm256_permutevar8x32_ps(last, from);
 }
 
 static inline f64v f64_load_first(const double *p, size_t n)
 {
-    return simde_mm256_maskload_pd(p, first_words(2 * n));
+    return (f64v)f32_load_first((const void *)p, 2 * n);
 }
 
 static inline simde__m128i load_bytes(const uint8_t *p, size_t n)

@@ -3,7 +3,7 @@
 #ifndef PLA_ISA_AVX512_H
 #define PLA_ISA_AVX512_H
 
-#include "x86_sums256.h"
+#include "x86_wide.h"
 
 #include <simde/x86/avx512/fmadd.h>
 #include <simde/x86/avx512/madd.h>
@@ -27,12 +27,15 @@ static inline uint32_t first_lanes(size_t n)
 
 static inline f32v f32_load_first(const float *p, size_t n)
 {
-    return _mm512_maskz_loadu_ps((__mmask16)first_lanes(n), p);
+    if (!ends_page(p, sizeof(f32v)))
+        return _mm512_maskz_loadu_ps((__mmask16)first_lanes(n), p);
+    const __mmask16 last = (__mmask16)~first_lanes(16 - n);
+    return _mm512_maskz_compress_ps(last, _mm512_maskz_loadu_ps(last, p + n - 16));
 }
 
 static inline f64v f64_load_first(const double *p, size_t n)
 {
-    return _mm512_maskz_loadu_pd((__mmask8)first_lanes(n), p);
+    return (f64v)f32_load_first((const void *)p, 2 * n);
 }
 
 static inline f32v f32_load_u8(const uint8_t *p)

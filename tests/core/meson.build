@@ -16,6 +16,7 @@ suites = {
   'combinations': 'core',
   'library': 'core',
   'long_vectors': 'core',
+  'stages': 'core',
   'theorem': 'core',
 }
 foreach name, suite : suites

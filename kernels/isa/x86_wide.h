@@ -1,10 +1,17 @@
-/* Sums across 256-bit vectors: all of AVX2's reductions, and the last steps of AVX-512's. */
-#ifndef PLA_ISA_X86_SUMS256_H
-#define PLA_ISA_X86_SUMS256_H
+/* What AVX2 and AVX-512 share: sums across 256-bit vectors, and care at the end of a page. */
+#ifndef PLA_ISA_X86_WIDE_H
+#define PLA_ISA_X86_WIDE_H
 
 #include "x86_group.h"
 
 #include <simde/x86/avx2.h>
+
+/* Whether a vector at p would reach the next page. A masked load that does is very slow if the page
+ * is not mapped, and faults under qemu. The load that ends with the same elements is safe. */
+static inline int ends_page(const void *p, size_t bytes)
+{
+    return (int)__builtin_expect((uintptr_t)p % 4096 > 4096 - bytes, 0);
+}
 
 static inline float f32_sum256(simde__m256 v)
 {
