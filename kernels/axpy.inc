@@ -12,45 +12,54 @@ INLINE void NAME(axpy_vectors)(size_t count, REAL a, const REAL *x, REAL *y)
         WORD(store)(y + k * LANES, sums[k]);
 }
 
-/* n < limit elements, in pieces that halve. Masked or overlapping stores would be fewer, but the
- * next call's loads could not be forwarded from them. */
-INLINE void NAME(axpy_few)(size_t limit, size_t n, REAL a, const REAL *x, REAL *y)
+/* The `piece` elements that this bit of n stands for, if it is set. */
+INLINE void NAME(axpy_piece)(size_t piece, size_t n, REAL a, const REAL *x, REAL *y)
 {
+    if (piece >= LANES || !(n & piece))
+        return;
+    const size_t j = n & (LANES - 2 * piece);
+    REAL sums[LANES];
     UNROLLED
-    for (size_t piece = limit / 2; piece > 0; piece /= 2) {
-        if (!(n & piece))
-            continue;
-        if (piece >= LANES) {
-            NAME(axpy_vectors)(piece / LANES, a, x, y);
-        } else {
-            REAL sums[LANES];
-            UNROLLED
-            for (size_t j = 0; j < piece; j++)
-                sums[j] = y[j] + a * x[j];
-            UNROLLED
-            for (size_t j = 0; j < piece; j++)
-                y[j] = sums[j];
-        }
-        x += piece;
-        y += piece;
-    }
+    for (size_t k = 0; k < piece; k++)
+        sums[k] = y[j + k] + a * x[j + k];
+    UNROLLED
+    for (size_t k = 0; k < piece; k++)
+        y[j + k] = sums[k];
+}
+
+/* n < LANES elements, in pieces that halve. Masked or overlapping stores would be fewer, but the
+ * next call's loads could not be forwarded from them. */
+INLINE void NAME(axpy_few)(size_t n, REAL a, const REAL *x, REAL *y)
+{
+    NAME(axpy_piece)(8, n, a, x, y);
+    NAME(axpy_piece)(4, n, a, x, y);
+    NAME(axpy_piece)(2, n, a, x, y);
+    NAME(axpy_piece)(1, n, a, x, y);
 }
 
 static void NAME(axpy)(size_t n, REAL a, const REAL *x, REAL *y)
 {
     enum { STEP = AXPY_UNROLL * LANES };
-    if (n < LANES) {
-        NAME(axpy_few)(LANES, n, a, x, y);
-        return;
+    if (n >= STEP) {
+        if (__builtin_expect(n >= PEEL_BYTES / 4 / sizeof(REAL) && NAME(to_alignment)(y), 0)) {
+            const size_t head = NAME(to_alignment)(y);
+            NAME(axpy_few)(head, a, x, y);
+            x += head;
+            y += head;
+            n -= head;
+        }
+        for (; n >= STEP; n -= STEP, x += STEP, y += STEP)
+            NAME(axpy_vectors)(AXPY_UNROLL, a, x, y);
     }
-    const size_t head = (0 - (uintptr_t)y) % sizeof(VECTOR) / sizeof(REAL);
-    if (head && n * sizeof(REAL) >= PEEL_BYTES / 4) {
-        NAME(axpy_few)(LANES, head, a, x, y);
-        x += head;
-        y += head;
-        n -= head;
+    UNROLLED
+    for (size_t k = 1; k < AXPY_UNROLL; k++) {
+        if (n < LANES)
+            break;
+        NAME(axpy_vectors)(1, a, x, y);
+        n -= LANES;
+        x += LANES;
+        y += LANES;
     }
-    for (; n >= STEP; n -= STEP, x += STEP, y += STEP)
-        NAME(axpy_vectors)(AXPY_UNROLL, a, x, y);
-    NAME(axpy_few)(STEP, n, a, x, y);
+    if (n)
+        NAME(axpy_few)(n, a, x, y);
 }

@@ -13,9 +13,7 @@ enum {
     DOT_BYTES = 256,     /* the lanes of pla_dot; part of the results, so never to change */
     DOT_ROWS_BYTES = 64, /* and those of pla_dot_rows */
     PEEL_BYTES = 2048,   /* from this length, aligning the loads pays */
-    NARROW_VECTORS = 4, /* rows of up to this many have their own copy of pla_dot_rows */
-AXPY_UNROLL = 4,
-    ADD_UNROLL = 8
+    AXPY_UNROLL = 4
 };
 
 #define NAME(name) PASTE(name, FORMAT)

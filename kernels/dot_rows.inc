@@ -1,98 +1,69 @@
 /* pla_dot_rows. Parameters: see real.inc. */
 
-enum { NAME(ROW_SUMS) = DOT_ROWS_BYTES / sizeof(VECTOR) };
-
-/* The lanes of a row that takes `vectors` vectors, the last perhaps partial, folded into one. */
-INLINE VECTOR NAME(narrow_row)(size_t vectors, size_t n, const REAL *x, const VECTOR *w)
+/* Scores one group of rows, as many at a time as the registers hold. */
+INLINE void NAME(dot_group)(size_t whole, size_t n, const REAL *const *x, const REAL *w,
+                            REAL *scores)
 {
-    enum { COUNT = NAME(ROW_SUMS) };
-    VECTOR sums[COUNT];
-    UNROLLED
-    for (size_t k = 0; k < vectors; k++) {
-        const VECTOR product = NAME(load_up_to)(x + k * LANES, k + 1 < vectors ? LANES : n - k * LANES) * w[k];
-        if (k < COUNT)
-            sums[k] = product;
-        else
-            sums[k % COUNT] += product;
-    }
-    UNROLLED
-    for (size_t half = COUNT / 2; half > 0; half /= 2) {
-        UNROLLED
-        for (size_t k = 0; k < half; k++)
-            if (k + half < vectors)
-                sums[k] += sums[k + half];
-    }
-    return sums[0];
-}
-
-/* Whole groups of narrow rows, with the weights in registers. */
-INLINE void NAME(narrow_rows)(size_t vectors, size_t rows, size_t n, const REAL *x, size_t stride,
-                              const REAL *w, REAL *out)
-{
-    VECTOR weights[NARROW_VECTORS];
-    UNROLLED
-    for (size_t k = 0; k < vectors; k++)
-        weights[k] = NAME(load_up_to)(w + k * LANES, k + 1 < vectors ? LANES : n - k * LANES);
-    for (size_t i = 0; i < rows; i += GROUP_LANES) {
-        VECTOR folded[GROUP_LANES];
-        REAL scores[GROUP_LANES];
-        UNROLLED
-        for (size_t r = 0; r < GROUP_LANES; r++)
-            folded[r] = NAME(narrow_row)(vectors, n, x + (i + r) * stride, weights);
-        STORE_SUMS(scores, folded);
-        /* The lanes start at +0 by definition, so no sum is -0. */
-        UNROLLED
-        for (size_t r = 0; r < GROUP_LANES; r++)
-            out[i + r] = scores[r] + 0;
-    }
-}
-
-/* One group of rows of any width. */
-INLINE void NAME(wide_rows)(size_t n, const REAL *const *x, const REAL *w, REAL *scores)
-{
-    enum { COUNT = NAME(ROW_SUMS), STEP = COUNT * LANES };
+    enum { COUNT = DOT_ROWS_BYTES / sizeof(VECTOR) };
     enum { HEIGHT = GROUP_LANES > 1 && GROUP_LANES * COUNT > REGISTERS / 2 ? 2 : GROUP_LANES };
     VECTOR folded[GROUP_LANES];
     UNROLLED
-    for (size_t top = 0; top < GROUP_LANES; top += HEIGHT) {
-        VECTOR sums[HEIGHT][COUNT] = {0};
-        size_t j = 0;
-        for (; j + STEP <= n; j += STEP) {
-            UNROLLED
-            for (size_t k = 0; k < COUNT; k++) {
-                const VECTOR weights = WORD(load)(w + j + k * LANES);
-                UNROLLED
-                for (size_t r = 0; r < HEIGHT; r++)
-                    sums[r][k] += WORD(load)(x[top + r] + j + k * LANES) * weights;
-            }
-        }
-        UNROLLED
-        for (size_t k = 0; k < COUNT; k++, j += LANES) {
-            if (j >= n)
-                break;
-            const VECTOR weights = NAME(load_up_to)(w + j, n - j);
-            UNROLLED
-            for (size_t r = 0; r < HEIGHT; r++)
-                sums[r][k] += NAME(load_up_to)(x[top + r] + j, n - j) * weights;
-        }
-        UNROLLED
-        for (size_t r = 0; r < HEIGHT; r++)
-            folded[top + r] = NAME(fold)(sums[r], COUNT);
-    }
+    for (size_t r = 0; r < GROUP_LANES; r += HEIGHT)
+        NAME(fold_lanes)(COUNT, HEIGHT, whole, n, x + r, w, NULL, folded + r);
     STORE_SUMS(scores, folded);
+    UNROLLED
+    for (size_t r = 0; r < GROUP_LANES; r++)
+        scores[r] += 0;
+}
+
+/* Whole groups against one weight vector. Returns how many rows that is. */
+INLINE size_t NAME(dot_groups)(size_t whole, size_t rows, size_t n, const REAL *x, size_t stride,
+                               const REAL *restrict w, REAL *restrict out)
+{
+    size_t i = 0;
+    for (; i + GROUP_LANES <= rows; i += GROUP_LANES) {
+        const REAL *row[GROUP_LANES];
+        UNROLLED
+        for (size_t r = 0; r < GROUP_LANES; r++)
+            row[r] = x + (i + r) * stride;
+        NAME(dot_group)(whole, n, row, w, out + i);
+    }
+    return i;
+}
+
+/* Packed rows of under four elements, which the compiler turns into a row per lane. */
+INLINE size_t NAME(dot_tiny_rows)(size_t rows, size_t n, const REAL *x, const REAL *restrict w,
+                                  REAL *restrict out)
+{
+    for (size_t i = 0; i < rows; i++)
+        out[i] = NAME(dot_few)(n, x + i * n, w);
+    return rows;
+}
+
+INLINE size_t NAME(dot_most_rows)(size_t rows, size_t n, const REAL *x, size_t stride,
+                                  const REAL *w, REAL *out)
+{
+    if (n == 1 && stride == 1)
+        return NAME(dot_tiny_rows)(rows, 1, x, w, out);
+    if (n == 2 && stride == 2)
+        return NAME(dot_tiny_rows)(rows, 2, x, w, out);
+    if (n == 3 && stride == 3)
+        return NAME(dot_tiny_rows)(rows, 3, x, w, out);
+    switch (n / LANES) {
+#define CASE(whole)                                                                                \
+    case whole:                                                                                    \
+        return NAME(dot_groups)(whole, rows, n, x, stride, w, out);
+        CASES_TO_8
+#undef CASE
+    default:
+        return NAME(dot_groups)(n / LANES, rows, n, x, stride, w, out);
+    }
 }
 
 static void NAME(dot_rows)(size_t rows, size_t n, const REAL *x, size_t stride, size_t vectors,
                            const REAL *w, REAL *out)
 {
-    size_t i = 0;
-    UNROLLED
-    for (size_t narrow = 1; narrow <= NARROW_VECTORS; narrow++) {
-        if (vectors == 1 && (n + LANES - 1) / LANES == narrow) {
-            i = rows / GROUP_LANES * GROUP_LANES;
-            NAME(narrow_rows)(narrow, i, n, x, stride, w, out);
-        }
-    }
+    size_t i = vectors == 1 ? NAME(dot_most_rows)(rows, n, x, stride, w, out) : 0;
     for (; i < rows; i += GROUP_LANES) {
         const size_t height = smaller(rows - i, GROUP_LANES);
         const REAL *row[GROUP_LANES];
@@ -101,7 +72,7 @@ static void NAME(dot_rows)(size_t rows, size_t n, const REAL *x, size_t stride, 
             row[r] = x + (i + smaller(r, height - 1)) * stride;
         for (size_t k = 0; k < vectors; k++) {
             REAL scores[GROUP_LANES];
-            NAME(wide_rows)(n, row, w + k * n, scores);
+            NAME(dot_group)(n / LANES, n, row, w + k * n, scores);
             UNROLLED
             for (size_t r = 0; r < GROUP_LANES; r++)
                 if (r < height)

@@ -70,10 +70,10 @@ static scan_result NAME(scan)(const span *s, scan *state, size_t until)
         return NAME(scan_tiles)(s, state, until, (shape){.height = 2, .depth = 1});
     if (state->height == 4)
         return NAME(scan_tiles)(s, state, until, (shape){.height = 4, .depth = 1});
-    UNROLLED
-    for (size_t vectors = 1; vectors <= 2; vectors++)
-        if (s->features <= vectors * LANES)
-            return NAME(scan_tiles)(s, state, until, (shape){8, 1, false, vectors});
+    if (s->features <= LANES)
+        return NAME(scan_tiles)(s, state, until, (shape){8, 1, .vectors = 1});
+    if (s->features <= 2 * (size_t)LANES)
+        return NAME(scan_tiles)(s, state, until, (shape){8, 1, .vectors = 2});
     return NAME(scan_tiles)(s, state, until, (shape){.height = 8, .depth = 1});
 }
 

@@ -6,13 +6,13 @@
 
 #define WORD(word) PASTE(FORMAT, word)
 
-/* The next LANES of n > 0 elements, or all n if they are fewer. */
-INLINE VECTOR NAME(load_up_to)(const REAL *p, size_t n)
+/* The elements from p to the next multiple of a vector's size. */
+INLINE size_t NAME(to_alignment)(const REAL *p)
 {
-    if (n >= LANES)
-        return WORD(load)(p);
-    return WORD(load_first)(p, n);
+    return (0 - (uintptr_t)p) % sizeof(VECTOR) / sizeof(REAL);
 }
+
+#include "lanes.inc"
 
 #include "axpy.inc"
 #include "dot.inc"

@@ -5,32 +5,36 @@
  *   REAL      float or double, whichever holds an ELEMENT
  *   LOAD      loads elements as an f64v */
 
-/* Keeps `vectors` of w in registers through all the rows. */
-INLINE void NAME(add_columns)(size_t vectors, size_t j, size_t count, const void *const *values,
-                              const double *steps, double *w)
+/* Keeps `vectors` of w in registers through all the rows, from column j on for as long as that many
+ * are left. Returns the next column. */
+INLINE size_t NAME(add_columns)(size_t vectors, size_t j, size_t n, size_t count,
+                                const void *const *values, const double *steps, double *w)
 {
-    f64v sums[ADD_UNROLL];
-    UNROLLED
-    for (size_t k = 0; k < vectors; k++)
-        sums[k] = f64_load(w + j + k * F64_LANES);
-    for (size_t i = 0; i < count; i++) {
+    for (; j + vectors * F64_LANES <= n; j += vectors * F64_LANES) {
+        f64v sums[8];
         UNROLLED
         for (size_t k = 0; k < vectors; k++)
-            sums[k] += steps[i] * LOAD((const ELEMENT *)values[i] + j + k * F64_LANES);
+            sums[k] = f64_load(w + j + k * F64_LANES);
+        for (size_t i = 0; i < count; i++) {
+            UNROLLED
+            for (size_t k = 0; k < vectors; k++)
+                sums[k] += steps[i] * LOAD((const ELEMENT *)values[i] + j + k * F64_LANES);
+        }
+        UNROLLED
+        for (size_t k = 0; k < vectors; k++)
+            f64_store(w + j + k * F64_LANES, sums[k]);
     }
-    UNROLLED
-    for (size_t k = 0; k < vectors; k++)
-        f64_store(w + j + k * F64_LANES, sums[k]);
+    return j;
 }
 
 static void NAME(add_rows)(size_t count, const void *const *values, const double *steps, size_t n,
                            double *w)
 {
     size_t j = 0;
-    UNROLLED
-    for (size_t vectors = ADD_UNROLL; vectors > 0; vectors /= 2)
-        for (; j + vectors * F64_LANES <= n; j += vectors * F64_LANES)
-            NAME(add_columns)(vectors, j, count, values, steps, w);
+    j = NAME(add_columns)(8, j, n, count, values, steps, w);
+    j = NAME(add_columns)(4, j, n, count, values, steps, w);
+    j = NAME(add_columns)(2, j, n, count, values, steps, w);
+    j = NAME(add_columns)(1, j, n, count, values, steps, w);
     for (; j < n; j++) {
         double sum = w[j];
         for (size_t i = 0; i < count; i++)
@@ -65,19 +69,12 @@ static void NAME(standardize)(size_t n, const void *x, const double *shift, cons
         out[j] = (((const ELEMENT *)x)[j] - shift[j]) / divisor[j];
 }
 
-/* NaN gives 0. */
-INLINE REAL NAME(clamp_to_byte)(REAL value)
-{
-    const REAL low = value > 0 ? value : 0;
-    return low < UINT8_MAX ? low : UINT8_MAX;
-}
-
 static bool NAME(to_bytes)(size_t n, const void *x, uint8_t *restrict bytes)
 {
     int changed = 0;
     for (size_t j = 0; j < n; j++) {
         const REAL value = ((const ELEMENT *)x)[j];
-        const int32_t whole = (int32_t)NAME(clamp_to_byte)(value);
+        const int32_t whole = nearest_integer((float)value) & UINT8_MAX;
         changed |= (REAL)whole != value;
         bytes[j] = (uint8_t)whole;
     }
@@ -89,7 +86,9 @@ static void NAME(quantize)(size_t n, const void *x, const float *shift, const fl
 {
     for (size_t j = 0; j < n; j++) {
         const REAL value = ((REAL)((const ELEMENT *)x)[j] - shift[j]) * scale[j];
-        const int32_t whole = (int32_t)NAME(clamp_to_byte)(value + (REAL)0.5);
+        int32_t whole = nearest_integer((float)value);
+        whole = whole < 0 ? 0 : whole;
+        whole = whole > UINT8_MAX ? UINT8_MAX : whole;
         residuals[j] = (float)(value - (REAL)whole);
         bytes[j] = (uint8_t)whole;
     }

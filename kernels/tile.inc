@@ -53,11 +53,8 @@ INLINE void NAME(tile_dots)(NAME(tile) * t, shape shape, size_t n, group dots[][
     UNROLLED
     for (size_t k = 0; k < shape.depth; k++) {
         UNROLLED
-        for (size_t half = ways * shape.height / 2; half >= shape.height; half /= 2) {
-            UNROLLED
-            for (size_t r = 0; r < half; r++)
-                t->sums[k][r] += t->sums[k][r + half];
-        }
+        for (size_t slot = ways * shape.height - 1; slot >= shape.height; slot--)
+            t->sums[k][partner(slot)] += t->sums[k][slot];
         UNROLLED
         for (size_t r = 0; r < shape.height; r += GROUP_LANES)
             dots[k][r / GROUP_LANES] = SUMS(t->sums[k] + r);

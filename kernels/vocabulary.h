@@ -11,6 +11,29 @@
 
 #define UNROLLED _Pragma("GCC unroll 64")
 
+/* A loop down from k = count - 1 that adds sum k to sum partner(k) forms a halving tree. Loops that
+ * halve their counter would say so more plainly, but gcc does not unroll them. */
+INLINE size_t partner(size_t k)
+{
+    return k - ((size_t)1 << (31 - __builtin_clz((unsigned)k)));
+}
+
+/* For |value| < 2^22, and otherwise some integer. Unlike a cast it is always defined. */
+INLINE int32_t nearest_integer(float value)
+{
+    const float sum = value + 0x1.8p23F;
+    uint32_t bits;
+    memcpy(&bits, &sum, sizeof bits);
+    return (int32_t)(bits - 0x4b400000U);
+}
+
+/* For a switch that gives each small count its own code. Its user defines CASE. */
+#define CASES_TO_8 CASE(0) CASE(1) CASE(2) CASE(3) CASE(4) CASE(5) CASE(6) CASE(7) CASE(8)
+#define CASES_TO_32                                                                                \
+    CASES_TO_8 CASE(9) CASE(10) CASE(11) CASE(12) CASE(13) CASE(14) CASE(15) CASE(16) CASE(17)     \
+        CASE(18) CASE(19) CASE(20) CASE(21) CASE(22) CASE(23) CASE(24) CASE(25) CASE(26) CASE(27)  \
+            CASE(28) CASE(29) CASE(30) CASE(31) CASE(32)
+
 #define PASTE_EXPANDED(a, b) a##_##b
 #define PASTE(a, b) PASTE_EXPANDED(a, b)
 

@@ -30,10 +30,13 @@ static void add_panel_products(size_t columns, const double *panel, size_t vecto
                                size_t stride, double *out)
 {
     size_t k = 0;
-    UNROLLED
-    for (size_t depth = PANEL_DEPTH; depth > 0; depth /= 2)
-        for (; k + depth <= vectors; k += depth)
-            add_panel_tile(depth, columns, panel, w + k * stride, stride, out + k * PANEL_ROWS);
+    for (; k + PANEL_DEPTH <= vectors; k += PANEL_DEPTH)
+        add_panel_tile(PANEL_DEPTH, columns, panel, w + k * stride, stride, out + k * PANEL_ROWS);
+    for (; PANEL_DEPTH > 2 && k + 2 <= vectors; k += 2)
+        add_panel_tile(smaller(2, PANEL_DEPTH), columns, panel, w + k * stride, stride,
+                       out + k * PANEL_ROWS);
+    for (; k < vectors; k++)
+        add_panel_tile(1, columns, panel, w + k * stride, stride, out + k * PANEL_ROWS);
 }
 
 static void f64_to_f32(size_t n, const double *w, float *restrict out)

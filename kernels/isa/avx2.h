@@ -18,16 +18,29 @@ typedef simde__m256d f64v;
 typedef int16_t i16v __attribute__((vector_size(32)));
 typedef uint32_t i32v __attribute__((vector_size(32)));
 
+static inline simde__m256i first_lanes(size_t n)
+{
+    static _Alignas(64) const int32_t window[16] = {-1, -1, -1, -1, -1, -1, -1, -1};
+    return simde_mm256_loadu_si256(window + 8 - n);
+}
+
+static inline f32v f32_last_lanes(f32v v, size_t n)
+{
+    static _Alignas(64) const int32_t window[16] = {0, 1, 2, 3, 4, 5, 6, 7};
+    const f32v moved = simde_mm256_permutevar8x32_ps(v, simde_mm256_loadu_si256(window + 8 - n));
+    return simde_mm256_and_ps(moved, (f32v)first_lanes(n));
+}
+
+static inline f64v f64_last_lanes(f64v v, size_t n)
+{
+    return (f64v)f32_last_lanes((f32v)v, 2 * n);
+}
+
 static inline f32v f32_load_first(const float *p, size_t n)
 {
-    static _Alignas(64) const int32_t first[16] = {-1, -1, -1, -1, -1, -1, -1, -1};
-    const simde__m256i mask = simde_mm256_loadu_si256(first + 8 - n);
-    if (!ends_page(p, sizeof(f32v)))
-        return simde_mm256_maskload_ps(p, mask);
-    const simde__m256i from = simde_mm256_add_epi32(simde_mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7),
-                                                    simde_mm256_set1_epi32(8 - (int)n));
-    const f32v last = simde_mm256_maskload_ps(p + n - 8, ~simde_mm256_loadu_si256(first + n));
-    return simde_mm256_permutevar8x32_ps(last, from);
+    if (ends_page(p, sizeof(f32v)))
+        return f32_last_lanes(simde_mm256_maskload_ps(p + n - 8, ~first_lanes(8 - n)), n);
+    return simde_mm256_maskload_ps(p, first_lanes(n));
 }
 
 static inline f64v f64_load_first(const double *p, size_t n)
@@ -69,7 +82,11 @@ static inline f64v f64_load_u8(const uint8_t *p)
 
 static inline i16v i16_load_u8(const uint8_t *p)
 {
-    return (i16v)simde_mm256_cvtepu8_epi16(simde_mm_loadu_si128((const void *)p));
+    /* A shuffle within halves issues twice as often as a widening load, which crosses them. */
+    const i16v spread = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    const simde__m256i twice =
+        simde_mm256_broadcastsi128_si256(simde_mm_loadu_si128((const void *)p));
+    return (i16v)simde_mm256_shuffle_epi8(twice, (simde__m256i)(spread | INT16_MIN));
 }
 
 static inline i16v i16_load_u8_first(const uint8_t *p, size_t n)

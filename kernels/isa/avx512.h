@@ -25,12 +25,22 @@ static inline uint32_t first_lanes(size_t n)
     return (1U << n) - 1;
 }
 
+static inline f32v f32_last_lanes(f32v v, size_t n)
+{
+    return _mm512_maskz_compress_ps((__mmask16)~first_lanes(16 - n), v);
+}
+
+static inline f64v f64_last_lanes(f64v v, size_t n)
+{
+    return (f64v)f32_last_lanes((f32v)v, 2 * n);
+}
+
 static inline f32v f32_load_first(const float *p, size_t n)
 {
-    if (!ends_page(p, sizeof(f32v)))
-        return _mm512_maskz_loadu_ps((__mmask16)first_lanes(n), p);
-    const __mmask16 last = (__mmask16)~first_lanes(16 - n);
-    return _mm512_maskz_compress_ps(last, _mm512_maskz_loadu_ps(last, p + n - 16));
+    if (ends_page(p, sizeof(f32v)))
+        return f32_last_lanes(_mm512_maskz_loadu_ps((__mmask16)~first_lanes(16 - n), p + n - 16),
+                              n);
+    return _mm512_maskz_loadu_ps((__mmask16)first_lanes(n), p);
 }
 
 static inline f64v f64_load_first(const double *p, size_t n)

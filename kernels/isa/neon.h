@@ -33,6 +33,18 @@ static inline f64v f64_load_first(const double *p, size_t n)
     return (f64v){*p, 0};
 }
 
+static inline f32v f32_last_lanes(f32v v, size_t n)
+{
+    const simde_uint8x16_t bytes = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return (f32v)simde_vqtbl1q_u8((simde_uint8x16_t)v, bytes + (uint8_t)(16 - 4 * n));
+}
+
+static inline f64v f64_last_lanes(f64v v, size_t n)
+{
+    (void)n;
+    return (f64v){v[1], 0};
+}
+
 static inline i16v i16_load_u8(const uint8_t *p)
 {
     return (i16v)simde_vmovl_u8(simde_vld1_u8(p));

@@ -28,6 +28,17 @@ static inline f64v f64_load_first(const double *p, size_t n)
     return n ? *p : 0;
 }
 
+/* The last n lanes, 0 < n < lanes, moved to the front. The rest are zeroed. */
+static inline f32v f32_last_lanes(f32v v, size_t n)
+{
+    return n ? v : 0;
+}
+
+static inline f64v f64_last_lanes(f64v v, size_t n)
+{
+    return n ? v : 0;
+}
+
 static inline f32v f32_load_u8(const uint8_t *p)
 {
     return *p;

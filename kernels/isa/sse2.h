@@ -35,6 +35,20 @@ static inline f64v f64_load_first(const double *p, size_t n)
     return simde_mm_load_sd(p);
 }
 
+static inline f32v f32_last_lanes(f32v v, size_t n)
+{
+    const simde__m128i bits = (simde__m128i)v;
+    if (n == 1)
+        return (f32v)simde_mm_srli_si128(bits, 12);
+    return (f32v)(n == 2 ? simde_mm_srli_si128(bits, 8) : simde_mm_srli_si128(bits, 4));
+}
+
+static inline f64v f64_last_lanes(f64v v, size_t n)
+{
+    (void)n;
+    return simde_mm_unpackhi_pd(v, simde_mm_setzero_pd());
+}
+
 static inline i16v widen_bytes(simde__m128i bytes)
 {
     return (i16v)simde_mm_unpacklo_epi8(bytes, simde_mm_setzero_si128());
