@@ -49,6 +49,7 @@ INLINE group f64_sums_as_floats(const f64v *v)
 #define LOAD f64_load
 #define LOAD_FIRST f64_load_first
 #define SUMS f64_sums_as_floats
+#define UPDATE(w, step, x) ((w) + (step) * (x))
 #include "filter.inc"
 
 #define FORMAT f32
@@ -61,6 +62,7 @@ INLINE group f64_sums_as_floats(const f64v *v)
 #define LOAD f32_load
 #define LOAD_FIRST f32_load_first
 #define SUMS f32_sums
+#define UPDATE(w, step, x) f32_mul_add(w, (step) - (f32v){0}, x)
 #include "filter.inc"
 
 #define FORMAT u8_f32
@@ -73,6 +75,7 @@ INLINE group f64_sums_as_floats(const f64v *v)
 #define LOAD f32_load_u8
 #define LOAD_FIRST f32_load_u8_first
 #define SUMS f32_sums
+#define UPDATE(w, step, x) f32_mul_add(w, (step) - (f32v){0}, x)
 #include "filter.inc"
 
 #define FORMAT u8_i16
@@ -85,6 +88,7 @@ INLINE group f64_sums_as_floats(const f64v *v)
 #define LOAD i16_load_u8
 #define LOAD_FIRST i16_load_u8_first
 #define SUMS i16_sums
+#define UPDATE(w, step, x) ((i16v)((w) + (step) * (x)))
 #include "filter.inc"
 
 #define FORMAT f64
@@ -111,7 +115,7 @@ INLINE group f64_sums_as_floats(const f64v *v)
     }
 #define ROW_KERNELS(format)                                                                        \
     {                                                                                              \
-        add_rows_##format, score_panel_##format, standardize_##format, to_bytes_##format,          \
+        add_rows_##format, score_panel_##format, standardize_##format, to_floats_##format, to_bytes_##format,          \
             quantize_##format                                                                      \
     }
 
@@ -129,7 +133,7 @@ const backend TABLE = {
                 [ARITHMETIC_U8_I16] = FILTER_KERNELS(u8_i16)},
     .rows =
         {[PLA_F64] = ROW_KERNELS(f64), [PLA_F32] = ROW_KERNELS(f32), [PLA_U8] = ROW_KERNELS(u8)},
-    .f64_to_f32 = f64_to_f32,
+    
     .f64_to_i16 = f64_to_i16,
     .i16_to_f64 = i16_to_f64,
     .magnitude_bound = magnitude_bound,

@@ -90,7 +90,8 @@ typedef struct update_log {
 /* A scan in progress. It applies each sure mistake to its filter, and logs it. */
 typedef struct scan {
     filter filter;
-    size_t at;            /* the next visit in the span */
+const span *source; /* the rows to log: those scanned, or those that they are a copy of */
+size_t at;            /* the next visit in the span */
     uint64_t first_visit; /* the number of visits before place 0 of the span */
     double steps[2];      /* -eta and eta */
     double step_scale;    /* from a step to the change in the filter's w, per unit of x */
@@ -98,7 +99,7 @@ typedef struct scan {
     float path; /* the sum of |step * step_scale| * norm: how far the filter may have moved */
     float path_limit;
     float slack_per_path;
-    int height; /* rows scored at once: 2, 4 or 8 */
+    int height; /* rows scored at once: 1, 4 or 8 */
     size_t log_limit;
     update_log log;
 } scan;
@@ -135,8 +136,9 @@ typedef struct ranking {
 typedef struct filter_kernels {
     scan_result (*scan)(const span *s, scan *state, size_t until);
 
-    /* Bit i of the result is about visit first + i. */
-    verdicts (*judge)(const span *s, size_t first, size_t count, const filter *f);
+    /* Bit i of the result is about visit first + i. `scores` is NULL, or takes BLOCK_ROWS values of
+     * y * (w . x + bias). */
+    verdicts (*judge)(const span *s, size_t first, size_t count, const filter *f, float *scores);
 
     /* Writes the dot products with w[0] and w[1] to out[0] and out[1], which hold BLOCK_ROWS each.
      * A NULL w[1] gives the rows' norms instead. */
@@ -161,7 +163,9 @@ typedef struct row_kernels {
     void (*standardize)(size_t n, const void *x, const double *shift, const double *divisor,
                         double *out);
 
-    /* Whether every value is a whole number from 0 to 255, in which case `bytes` holds them. */
+    void (*to_floats)(size_t n, const void *x, float *out);
+
+/* Whether every value is a whole number from 0 to 255, in which case `bytes` holds them. */
     bool (*to_bytes)(size_t n, const void *x, uint8_t *bytes);
 
     /* Splits (x - shift) * scale into the nearest byte and what is left over. */
@@ -183,7 +187,7 @@ typedef struct backend {
     filter_kernels filters[ARITHMETIC_COUNT];
     row_kernels rows[TYPE_COUNT];
 
-    void (*f64_to_f32)(size_t n, const double *w, float *out);
+    
     void (*f64_to_i16)(size_t n, const double *w, double scale, int16_t *out); /* to nearest */
     void (*i16_to_f64)(size_t n, const int16_t *w, double scale, double *out);
     double (*magnitude_bound)(size_t n, const double *w); /* max |w[j]|, or a millionth more */
@@ -201,6 +205,19 @@ INLINE void prefetch_bytes(const void *start, size_t bytes)
     for (size_t j = 0; j < bytes; j += CACHE_LINE)
         __builtin_prefetch((const char *)start + j);
     __builtin_prefetch((const char *)start + bytes - 1);
+}
+
+/* Keeps ahead of a reader that is now at these bytes, by as many. It asks for four pages at a time,
+ * a line from each in turn, which memory serves faster than one page after another. */
+INLINE void prefetch_stream(const void *start, size_t bytes)
+{
+    enum { PAGE = 4096, WAYS = 4, STEP = WAYS * CACHE_LINE, BLOCK = WAYS * PAGE };
+    for (size_t j = 0; j < bytes; j += STEP) {
+        const uintptr_t at = (uintptr_t)start + j;
+        const uintptr_t line = (at / BLOCK + 2) * BLOCK + at % BLOCK / WAYS;
+        for (size_t way = 0; way < WAYS; way++) // NOLINTNEXTLINE(performance-no-int-to-ptr)
+            __builtin_prefetch((const void *)(line + way * PAGE), 0, 2);
+    }
 }
 
 /* The most roundings between a product and a float filter's sum of n of them. */

@@ -5,7 +5,8 @@
  *   WORD(word)           the vocabulary's word for the weights' type
  *   VECTOR, LANES, SUM   a vector of weights, its length, and a vector of sums of their products
  *   LOAD, LOAD_FIRST     load elements as a VECTOR
- *   SUMS(vectors)        the sum of each of GROUP_LANES vectors, as a group */
+ *   SUMS(vectors)        the sum of each of GROUP_LANES vectors, as a group
+ *   UPDATE(w, step, x)   w + step * x, which may be fused where w is only a stand-in */
 
 #include "tile.inc"
 
@@ -16,9 +17,9 @@ INLINE void NAME(add_row)(size_t vectors, size_t n, WEIGHT step, const ELEMENT *
     size_t j = 0;
 #pragma GCC unroll 4
     for (; j < whole; j += LANES)
-        WORD(store)(w + j, (VECTOR)(WORD(load)(w + j) + step * LOAD(x + j)));
+        WORD(store)(w + j, UPDATE(WORD(load)(w + j), step, LOAD(x + j)));
     const VECTOR last = n - j == LANES ? (VECTOR)LOAD(x + j) : (VECTOR)LOAD_FIRST(x + j, n - j);
-    WORD(store)(w + j, (VECTOR)(WORD(load)(w + j) + step * last));
+    WORD(store)(w + j, UPDATE(WORD(load)(w + j), step, last));
 }
 
 INLINE scan_result NAME(scan_tiles)(const span *rows, scan *state, size_t until, shape shape)
@@ -27,12 +28,16 @@ INLINE scan_result NAME(scan_tiles)(const span *rows, scan *state, size_t until,
     const span s = *rows;
     filter f = state->filter;
     const void *const w = f.w;
+    const double unit = state->steps[1] * state->step_scale;
+    const WEIGHT w_steps[2] = {(WEIGHT)-unit, (WEIGHT)unit};
+    const float bias_unit = (float)(state->steps[1] * state->bias_scale);
+    const float bias_steps[2] = {-bias_unit, bias_unit};
     size_t at = state->at;
     scan_result result = SCAN_DONE;
     while (at < until) {
         group dots[1][MAX_GROUPS];
         NAME(tile_at)(&s, at, shape, &w, dots);
-        const verdicts v = judge_tile(&s, at, shape.height, dots[0], &f);
+        const verdicts v = judge_tile(&s, at, shape.height, dots[0], &f, NULL);
         if (!v.doubtful) {
             at += shape.height;
             continue;
@@ -43,17 +48,24 @@ INLINE scan_result NAME(scan_tiles)(const span *rows, scan *state, size_t until,
             result = SCAN_UNDECIDED;
             break;
         }
+
+        /* The next tile waits for these two, so without row weights they are only looked up. */
         const size_t i = at++;
-        const double step = step_of(state, &s, i);
-        if (step == 0)
-            continue;
-        NAME(add_row)
-        (shape.vectors, s.features, (WEIGHT)(step * state->step_scale), span_values(&s, i), f.w);
-        f.bias += (float)(step * state->bias_scale);
-        const float length = (float)fabs(step * state->step_scale) * s.norms[i];
+        WEIGHT w_step = w_steps[s.labels[i] == f.positive];
+        float bias_step = bias_steps[s.labels[i] == f.positive];
+        const double step = step_of(state, state->source, i);
+        if (__builtin_expect(s.weights != NULL, 0)) {
+            if (step == 0)
+                continue;
+            w_step = (WEIGHT)(step * state->step_scale);
+            bias_step = (float)(step * state->bias_scale);
+        }
+        NAME(add_row)(shape.vectors, s.features, w_step, span_values(&s, i), f.w);
+        f.bias += bias_step;
+        const float length = fabsf((float)w_step) * s.norms[i];
         f.slack += length * state->slack_per_path;
         state->path += length;
-        log_update(state, &s, i, step);
+        log_update(state, state->source, i, step);
         if (state->log.count == state->log_limit || !(state->path <= state->path_limit)) {
             result = SCAN_FULL;
             break;
@@ -66,8 +78,8 @@ INLINE scan_result NAME(scan_tiles)(const span *rows, scan *state, size_t until,
 
 static scan_result NAME(scan)(const span *s, scan *state, size_t until)
 {
-    if (state->height == 2)
-        return NAME(scan_tiles)(s, state, until, (shape){.height = 2, .depth = 1});
+    if (state->height == 1)
+        return NAME(scan_tiles)(s, state, until, (shape){.height = 1, .depth = 1});
     if (state->height == 4)
         return NAME(scan_tiles)(s, state, until, (shape){.height = 4, .depth = 1});
     if (s->features <= LANES)
@@ -77,7 +89,7 @@ static scan_result NAME(scan)(const span *s, scan *state, size_t until)
     return NAME(scan_tiles)(s, state, until, (shape){.height = 8, .depth = 1});
 }
 
-static verdicts NAME(judge)(const span *rows, size_t first, size_t count, const filter *f)
+static verdicts NAME(judge)(const span *rows, size_t first, size_t count, const filter *f, float *scores)
 {
     const shape shape = {.height = 8, .depth = 1};
     const span s = *rows;
@@ -86,7 +98,7 @@ static verdicts NAME(judge)(const span *rows, size_t first, size_t count, const 
     for (size_t i = 0; i < count; i += shape.height) {
         group dots[1][MAX_GROUPS];
         NAME(tile_at)(&s, first + i, shape, &w, dots);
-        const verdicts v = judge_tile(&s, first + i, shape.height, dots[0], f);
+        const verdicts v = judge_tile(&s, first + i, shape.height, dots[0], f, scores ? scores + i : NULL);
         all.doubtful |= v.doubtful << i;
         all.mistakes |= v.mistakes << i;
     }
@@ -137,3 +149,4 @@ static void NAME(measure)(const span *s, size_t first, size_t count, float *norm
 #undef LOAD
 #undef LOAD_FIRST
 #undef SUMS
+#undef UPDATE

@@ -69,6 +69,12 @@ static void NAME(standardize)(size_t n, const void *x, const double *shift, cons
         out[j] = (((const ELEMENT *)x)[j] - shift[j]) / divisor[j];
 }
 
+static void NAME(to_floats)(size_t n, const void *x, float *restrict out)
+{
+    for (size_t j = 0; j < n; j++)
+        out[j] = (float)((const ELEMENT *)x)[j];
+}
+
 static bool NAME(to_bytes)(size_t n, const void *x, uint8_t *restrict bytes)
 {
     int changed = 0;

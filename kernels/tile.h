@@ -7,6 +7,8 @@
 
 enum { MAX_HEIGHT = 8, MAX_DEPTH = 2, MAX_GROUPS = MAX_HEIGHT / GROUP_LANES };
 
+enum { STREAMED_ROW_BYTES = 2048 };
+
 /* Always a compile-time constant. */
 typedef struct shape {
     size_t height;  /* rows */
@@ -15,22 +17,22 @@ typedef struct shape {
     size_t vectors; /* in a row, the last perhaps partial; 0 if not known */
 } shape;
 
-INLINE void prefetch_rows(const span *s, size_t first, size_t count, size_t bytes)
+INLINE void prefetch_rows(const span *s, size_t at, size_t count, size_t bytes)
 {
-    if (first + count > s->extent)
-        return;
-    if (!s->rows && s->pitch == bytes) {
-        prefetch_bytes(span_values(s, first), count * bytes);
-        return;
+    if (!s->rows && s->pitch < 2 * bytes) {
+        /* For longer rows, a burst of requests would hold up the arithmetic. */
+        if (bytes <= STREAMED_ROW_BYTES)
+            prefetch_stream(span_values(s, at), count * s->pitch);
+    } else if (at + s->lookahead + count <= s->extent) {
+        for (size_t i = at + s->lookahead; i < at + s->lookahead + count; i++)
+            prefetch_bytes(span_values(s, i), bytes);
     }
-    for (size_t i = first; i < first + count; i++)
-        prefetch_bytes(span_values(s, i), bytes);
 }
 
 /* Judges the visits from `at` by their dot products. NaN fails both tests, and so is left to the
- * next stage. Bits past the end of the span repeat the last row's. */
+ * next stage. Bits past the end of the span repeat the last row's. `scores` may be NULL. */
 INLINE verdicts judge_tile(const span *s, size_t at, size_t height, const group *dots,
-                           const filter *f)
+                           const filter *f, float *scores)
 {
     const int32_t *labels = s->labels + at;
     const float *norms = s->norms + at;
@@ -49,10 +51,14 @@ INLINE verdicts judge_tile(const span *s, size_t at, size_t height, const group 
     unsigned wrong = 0;
     UNROLLED
     for (size_t r = 0; r < height; r += GROUP_LANES) {
-        const group score = group_signed(dots[r / GROUP_LANES] + f->bias, labels + r, f->positive);
+        /* The dot products come last, so all else goes on the other side. */
+        const group dot = group_signed(dots[r / GROUP_LANES], labels + r, f->positive);
+        const group bias = group_signed(f->bias - (group){0}, labels + r, f->positive);
         const group band = f->slack * group_load(norms + r);
-        right |= group_above(score, f->margin + band) << r;
-        wrong |= group_above(f->margin - band, score) << r;
+        right |= group_above(dot, f->margin - bias + band) << r;
+        wrong |= group_above(f->margin - bias - band, dot) << r;
+        if (scores)
+            group_store(scores + r, dot + bias);
     }
     const unsigned all = (1U << height) - 1;
     return (verdicts){~right & all, wrong & all};

@@ -9,14 +9,22 @@ typedef struct NAME(tile) {
 /* Adds the products of the `lanes` features from j to the sums from `slot` on. */
 INLINE void NAME(tile_step)(NAME(tile) * t, shape shape, size_t slot, size_t j, size_t lanes)
 {
+    VECTOR w[MAX_DEPTH];
+    UNROLLED
+    for (size_t k = 0; k + shape.squares < shape.depth; k++) {
+        w[k] = WORD(load)(t->w[k] + j);
+        KEEP_IN_REGISTER(w[k]);
+    }
     UNROLLED
     for (size_t r = 0; r < shape.height; r++) {
-        const VECTOR x = lanes == LANES ? LOAD(t->row[r] + j) : LOAD_FIRST(t->row[r] + j, lanes);
+        VECTOR x = lanes == LANES ? LOAD(t->row[r] + j) : LOAD_FIRST(t->row[r] + j, lanes);
+        if (shape.depth > 1)
+            KEEP_IN_REGISTER(x);
+        if (shape.squares)
+            w[shape.depth - 1] = x;
         UNROLLED
-        for (size_t k = 0; k < shape.depth; k++) {
-            const VECTOR w = shape.squares && k + 1 == shape.depth ? x : WORD(load)(t->w[k] + j);
-            t->sums[k][slot + r] = WORD(mul_add)(t->sums[k][slot + r], x, w);
-        }
+        for (size_t k = 0; k < shape.depth; k++)
+            t->sums[k][slot + r] = WORD(mul_add)(t->sums[k][slot + r], x, w[k]);
     }
 }
 
@@ -84,6 +92,6 @@ INLINE void NAME(tile_at)(const span *s, size_t at, shape shape, const void *con
             t.row[r] = (const void *)(values + (at + r) * s->pitch);
     }
     if (s->lookahead)
-        prefetch_rows(s, at + s->lookahead, shape.height, s->features * sizeof(ELEMENT));
+        prefetch_rows(s, at, shape.height, s->features * sizeof(ELEMENT));
     NAME(tile_dots)(&t, shape, s->features, dots);
 }

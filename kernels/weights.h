@@ -39,12 +39,6 @@ static void add_panel_products(size_t columns, const double *panel, size_t vecto
         add_panel_tile(1, columns, panel, w + k * stride, stride, out + k * PANEL_ROWS);
 }
 
-static void f64_to_f32(size_t n, const double *w, float *restrict out)
-{
-    for (size_t j = 0; j < n; j++)
-        out[j] = (float)w[j];
-}
-
 static void f64_to_i16(size_t n, const double *w, double scale, int16_t *restrict out)
 {
     const double rounder = 0x1.8p52; /* a sum of this size has no bits left for a fraction */

@@ -13,6 +13,8 @@
 
 enum { F32_LANES = 4, F64_LANES = 2, I16_LANES = 8, GROUP_LANES = 4, REGISTERS = 32 };
 
+#define VECTOR_REGISTER "+w"
+
 typedef simde_float32x4_t f32v;
 typedef simde_float64x2_t f64v;
 typedef simde_int16x8_t i16v;

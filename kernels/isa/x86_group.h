@@ -5,6 +5,7 @@
 #include <simde/x86/sse2.h>
 
 enum { GROUP_LANES = 4 };
+#define VECTOR_REGISTER "+v"
 
 typedef simde__m128 group;
 

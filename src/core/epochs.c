@@ -22,7 +22,8 @@ static size_t visit_window(run *runs, size_t count, sequence *q, size_t first, s
     bool measured = false;
     FOR_RUNNING (runs, count)
         measured |= r->policy.wants_norms;
-    const span *window = pla_sequence_window(q, first, measured);
+    span rows = *pla_sequence_window(q, first, measured);
+const span *window = &rows;
 
     FOR_RUNNING (runs, count) {
         r->place = 0;
@@ -30,9 +31,16 @@ static size_t visit_window(run *runs, size_t count, sequence *q, size_t first, s
         if (window->count == q->kept.count && window->count == q->all.count && r->epoch > 1)
             pla_policy_plan_epoch(r, window);
     }
-    for (size_t start = 0; start < window->count; start += block) {
-        const size_t until = smaller(start + block, window->count);
-        FOR_RUNNING (runs, count) {
+    const bool sharing = count > 1 && rows.lookahead;
+rows.lookahead = sharing ? 0 : rows.lookahead;
+for (size_t start = 0; start < window->count; start += block) {
+const size_t until = smaller(start + block, window->count);
+size_t fetched = until;
+FOR_RUNNING (runs, count) {
+/* Each run fetches its share of the next block, so that memory is busy throughout. */
+const size_t share = until + block * (size_t)(r - runs + 1) / count;
+for (; sharing && r->place < until && fetched < smaller(share, window->extent); fetched++)
+    prefetch_bytes(span_values(window, fetched), window->features * type_size(q->feed->layout.type));
             if (r->place >= until)
                 continue;
             const size_t from = r->place;

@@ -5,15 +5,16 @@
  * relative error of e in each of them moves the score by at most e W N. Against the true w . x + b:
  *
  *   the rule's own score is off by (n + 2) 2^-53, and n <= 2^20               under 1 u
- *   narrowing w and b to float, or a double or integer sum to float                 1 u
+ *   narrowing w and b to float                                                      1 u
+ *   narrowing x, or a double or integer sum                                         1 u
  *   a float sum in which a product meets at most D roundings, fused or not          D u
- *   adding the bias                                                                 1 u
+ *   moving the bias across the comparison, and adding the band to it                2 u
  *
  * A filter that makes k updates by itself, along a path of length P, keeps within W + P of the
- * origin. It drifts from the rule's weights by 2 u P for its rounded steps and products, and by
- * u (W + P) for each of its k sums. So all is within (D + k + 5) u (W + P) N to first order. Since
- * (D + k + 5) u < 1/15, a quarter more covers the higher orders, and the rounding of W, P and the
- * slack itself. Narrowing the margin, and adding the band to it, cost 2 u of the margin.
+ * origin. It drifts from the rule's weights by 3 u P for its rounded steps, rows and products, and
+ * by u (W + P) for each of its k sums. So all is within (D + k + 8) u (W + P) N to first order.
+ * Since (D + k + 8) u < 1/15, a quarter more covers the higher orders, and the rounding of W, P and
+ * the slack itself. The margin is rounded three times, which costs 3 u of it.
  *
  * Underflow adds up to 2^-149 to an operation, where the above allows only a relative error. For a
  * weight that is multiplied by at most N, and for a step by at most 2^64 N: under 2^-70 N in all.
@@ -28,7 +29,7 @@
 float pla_filter_precision(const backend *b, arithmetic a, size_t features, size_t updates)
 {
     const bool sums_floats = a == ARITHMETIC_F32 || a == ARITHMETIC_U8_F32;
-    const size_t roundings = (sums_floats ? summation_depth(features, b->lanes) : 0) + updates + 5;
+    const size_t roundings = (sums_floats ? summation_depth(features, b->lanes) : 0) + updates + 8;
     return 1.25F * (float)roundings * 0x1p-24F;
 }
 
@@ -39,14 +40,14 @@ void pla_filter_bound(filter *f, float precision, double length, double bias, do
     f->slack = precision * (float)length + 0x1p-22F * f->margin + 0x1p-70F;
 }
 
-double pla_filter_follow(filter *f, const backend *b, const layout *l, plane p, double margin,
+double pla_filter_follow(filter *f, const backend *b, arithmetic a, size_t features, plane p, double margin,
                          float precision, float *shadow)
 {
-    const double length = sqrt(b->dot_f64(l->features, p.w, p.w) + p.bias * p.bias);
-    if (l->type == PLA_F64) {
+    const double length = sqrt(b->dot_f64(features, p.w, p.w) + p.bias * p.bias);
+    if (a == ARITHMETIC_F64) {
         f->w = p.w;
     } else {
-        b->f64_to_f32(l->features, p.w, shadow);
+        b->rows[PLA_F64].to_floats(features, p.w, shadow);
         f->w = shadow;
     }
     pla_filter_bound(f, precision, length, p.bias, margin);

@@ -27,9 +27,9 @@ float pla_filter_precision(const backend *b, arithmetic a, size_t features, size
 /* A filter's bias, margin and slack. The arguments are in the unit of the filter's weights. */
 void pla_filter_bound(filter *f, float precision, double length, double bias, double margin);
 
-/* Points `f` at `p` in float_arithmetic(type), narrowed into `shadow` where that is needed. Returns
- * |(w, bias)|. Unless that is below FILTER_MAX_LENGTH, the filter may not be used. */
-double pla_filter_follow(filter *f, const backend *b, const layout *l, plane p, double margin,
+/* Points `f` at `p` for a floating-point arithmetic, narrowed into `shadow` where that is needed.
+ * Returns |(w, bias)|. Unless that is below FILTER_MAX_LENGTH, the filter may not be used. */
+double pla_filter_follow(filter *f, const backend *b, arithmetic a, size_t features, plane p, double margin,
                          float precision, float *shadow);
 
 /* The greatest |w| for which a sum of 16-bit weights times bytes cannot leave 32 bits. */

@@ -34,10 +34,10 @@ static bool follow_in_floats(run *r, double *length)
 {
     const feed *f = &r->job->feed;
     scan *sc = &r->scan;
-    r->arithmetic = float_arithmetic(f->layout.type);
+    r->arithmetic = r->floats ? ARITHMETIC_F32 : float_arithmetic(f->layout.type);
     sc->slack_per_path =
         pla_filter_precision(f->backend, r->arithmetic, f->layout.features, sc->log_limit);
-    *length = pla_filter_follow(&sc->filter, f->backend, &f->layout, r->plane,
+    *length = pla_filter_follow(&sc->filter, f->backend, r->arithmetic, f->layout.features, r->plane,
                                 r->job->options.margin, sc->slack_per_path, r->shadow);
     sc->path_limit = (float)(0.999 * (FILTER_MAX_LENGTH - *length));
     return *length < FILTER_MAX_LENGTH;
@@ -62,8 +62,7 @@ void pla_run_follow(run *r)
     r->screening = false;
     if (!r->filtering)
         return;
-    if (r->policy.sieve)
-        pla_sieve_follow(&r->sieve, j->feed.backend, r->bytes, r->plane, length, o->margin);
+    
     if (r->policy.screen) {
         const double room =
             pla_screen_watch(&r->screen, j->feed.backend, r->plane, length, o->margin);
@@ -71,5 +70,7 @@ void pla_run_follow(run *r)
         /* Without a list to use, every update is watched, to see when the weights come back. */
         const float limit = r->screening ? (float)(room * sc->step_scale) : 0;
         sc->path_limit = limit < sc->path_limit ? limit : sc->path_limit;
-    }
+}
+if (r->policy.sieve)
+pla_sieve_follow(&r->sieve, j->feed.backend, r->bytes, &r->screen, r->plane, length, o->margin);
 }

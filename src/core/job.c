@@ -16,16 +16,41 @@ void pla_job_progress(job *j, double gained)
     pthread_mutex_unlock(&j->lock);
 }
 
+static bool take_room(job *j, bool *tried, size_t bytes)
+{
+    const bool fits = !*tried && bytes <= j->feed.spare_bytes;
+    const bool granted = fits || (!*tried && j->hooks.eager);
+    j->feed.spare_bytes -= fits ? bytes : 0;
+    *tried = true;
+    return granted;
+}
+
 const byte_copy *pla_job_byte_copy(job *j, const span *all)
 {
+    const size_t further_anchors = (j->classifiers - 1) * all->count * sizeof(float);
     pthread_mutex_lock(&j->lock);
-    const size_t size = pla_byte_copy_size(all);
-    if (!j->byte_copy_tried && (size <= j->feed.spare_bytes || j->hooks.eager))
+    if (take_room(j, &j->byte_copy_tried, pla_byte_copy_size(all) + further_anchors))
         (void)pla_byte_copy_make(&j->byte_copy, j->feed.backend, j->feed.layout.type, all,
                                  j->options.threads, &j->copies);
-    j->byte_copy_tried = true;
     pthread_mutex_unlock(&j->lock);
     return j->byte_copy.rows.values ? &j->byte_copy : NULL;
+}
+
+const float *pla_job_float_copy(job *j, const span *all)
+{
+    const size_t n = all->features;
+    const pla_type type = j->feed.layout.type;
+    pthread_mutex_lock(&j->lock);
+    if (take_room(j, &j->float_copy_tried, all->count * n * sizeof(float))) {
+        j->float_copy = pla_pool_optional(&j->copies, all->count, n * sizeof(float));
+        for (size_t i = 0; j->float_copy && i < all->count; i++) {
+            if (all->rows && i + all->lookahead < all->count)
+                prefetch_bytes(span_values(all, i + all->lookahead), n * type_size(type));
+            j->feed.backend->rows[type].to_floats(n, span_values(all, i), j->float_copy + i * n);
+        }
+    }
+    pthread_mutex_unlock(&j->lock);
+    return j->float_copy;
 }
 
 void pla_job_count(job *j, const stage_counts *counts)
@@ -38,6 +63,7 @@ void pla_job_count(job *j, const stage_counts *counts)
     total->sifted += counts->sifted;
     total->in_integers += counts->in_integers;
     total->in_floats += counts->in_floats;
-    total->exact += counts->exact;
+    total->in_copy += counts->in_copy;
+total->exact += counts->exact;
     pthread_mutex_unlock(&j->lock);
 }

@@ -14,6 +14,7 @@ typedef struct stage_counts {
     uint64_t sifted;
     uint64_t in_integers;
     uint64_t in_floats;
+uint64_t in_copy; /* those in floats that read the float copy */
     uint64_t exact;
 } stage_counts;
 
@@ -45,10 +46,12 @@ typedef struct job {
     _Atomic pla_status status; /* the first failure, which stops every run */
     size_t bad_row;            /* for PLA_ERROR_OVERFLOW */
 
-    pthread_mutex_t lock; /* guards the rest, and hooks.counts */
+    pthread_mutex_t lock; /* guards the rest, feed.spare_bytes and hooks.counts */
     double progress;
     bool byte_copy_tried;
     byte_copy byte_copy;
+bool float_copy_tried;
+float *float_copy;
     pool copies;
 } job;
 
@@ -57,8 +60,9 @@ void pla_job_fail(job *j, pla_status status, size_t row);
 /* Adds to the fraction of one classifier's work that is done, and tells the caller. */
 void pla_job_progress(job *j, double gained);
 
-/* The byte copy of `all`, made on first use, or NULL if there is no room for it. */
+/* Copies of `all` in the order of its visits, made on first use, or NULL if there is no room. */
 const byte_copy *pla_job_byte_copy(job *j, const span *all);
+const float *pla_job_float_copy(job *j, const span *all);
 
 void pla_job_count(job *j, const stage_counts *counts);
 

@@ -38,6 +38,30 @@ static pla_status check_sparse_row(const pla_matrix *x, size_t i, pla_error *err
     return PLA_OK;
 }
 
+/* The verdict of check_sparse_row on every row, from loops that do not stop at each short row: the
+ * columns may fall or repeat only where a row starts. */
+static bool is_well_formed(const pla_matrix *x)
+{
+    const size_t first = x->starts[0];
+    const size_t end = x->starts[x->rows];
+    size_t falls = 0;
+    for (size_t i = 0; i < x->rows; i++) {
+        const size_t start = x->starts[i];
+        const size_t next = x->starts[i + 1];
+        if (next < start || next > end || (next > start && x->columns[next - 1] >= x->features))
+            return false;
+        if (next > start && start > first)
+            falls -= x->columns[start] <= x->columns[start - 1];
+    }
+    for (size_t from = first + 1; from < end; from += UINT16_MAX) {
+        uint32_t count = 0;
+        for (size_t e = from; e < smaller(from + UINT16_MAX, end); e++)
+            count += x->columns[e] <= x->columns[e - 1];
+        falls += count;
+    }
+    return falls == 0;
+}
+
 pla_status pla_matrix_check(const pla_matrix *x, pla_error *error)
 {
     if (!x || (unsigned)x->type >= TYPE_COUNT)
@@ -57,8 +81,10 @@ pla_status pla_matrix_check(const pla_matrix *x, pla_error *error)
     if (!x->starts && x->stride && x->stride < x->features)
         return FAIL(error, PLA_ERROR_ARGUMENT, "the stride of %zu is less than the %zu features",
                     x->stride, x->features);
-    pla_status status = PLA_OK;
-    for (size_t i = 0; x->starts && i < x->rows && !status; i++)
+    if (!x->starts || is_well_formed(x))
+return PLA_OK;
+pla_status status = PLA_OK;
+for (size_t i = 0; i < x->rows && !status; i++)
         status = check_sparse_row(x, i, error);
     return status;
 }

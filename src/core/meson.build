@@ -7,6 +7,7 @@ core_sources = files(
   'filter.c',
   'follow.c',
   'generate.c',
+  'indicator.c',
   'job.c',
   'matrix.c',
   'mistakes.c',

@@ -53,7 +53,7 @@ static bool make_estimators(pla_model *m, const backend *b, double w_length)
     if (m->memory.failed)
         return false;
     const double scale = pla_filter_i16_scale(n, b->magnitude_bound(total, m->weights), w_length);
-    b->f64_to_f32(total, m->weights, floats);
+    b->rows[PLA_F64].to_floats(total, m->weights, floats);
     b->f64_to_i16(total, m->weights, scale, integers);
 
     m->estimators[PLA_F64] = (estimator){ARITHMETIC_F64, m->weights, n * sizeof(double), 1};

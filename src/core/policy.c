@@ -3,9 +3,10 @@
 
 enum {
     REVIEW_VISITS = 2048,
+FAR_BYTES = 24 << 20, /* more than a last-level cache can be counted on to hold */
+COPY_EPOCHS = 8,
     SIEVE_MIN_FEATURES = 32,
     SIEVE_MIN_BYTES = 1 << 20,
-    SIEVE_EPOCHS = 8, /* its copy is made after this many, and only if as many may follow */
     SCREEN_MIN_ROWS = 512,
     SCREEN_EPOCHS = 4,
     PASSES_PER_SNAPSHOT = 4
@@ -24,18 +25,19 @@ static bool filter_pays(const run *r)
     return r->job->hooks.eager || filtered < exact;
 }
 
-/* Rows after a mistake in a tile are scored again, while a taller tile shares more of its loads. */
+/* Rows after a mistake in a tile are scored again, while a taller tile shares more of its loads. Rows
+ * from memory arrive fastest when they are asked for steadily, a few at a time. */
 static int tile_height(const run *r)
 {
-    const layout *l = &r->job->feed.layout;
-    const size_t vectors = l->features * type_size(l->type) / (4 * r->job->feed.backend->lanes);
-    const double waste = r->policy.sieve ? 1 : r->policy.mistake_rate * (double)vectors;
-    return waste < 0.8 ? 8 : waste < 6 ? 4 : 2;
-}
-
-static bool scans(const pla_options *o)
-{
-    return !o->batch && o->order != PLA_ORDER_RANDOM;
+    const feed *f = &r->job->feed;
+    const size_t bytes = f->layout.features * (r->floats ? sizeof(float) : type_size(f->layout.type));
+    const size_t vectors = f->layout.features / (f->backend->lanes * (r->whole_steps ? 2 : 1));
+    const double waste = r->policy.mistake_rate * (double)vectors * (r->arithmetic == ARITHMETIC_F64 ? 2 : 1);
+    const bool streamed = r->job->classifiers == 1 && !r->screening && !r->policy.sieve &&
+                          bytes * f->data.x.rows > FAR_BYTES;
+    if (waste > 24 || (streamed && bytes > 512))
+        return 1;
+    return waste > 1.2 || r->policy.sieve || (streamed && bytes > 128) ? 4 : 8;
 }
 
 void pla_policy_start(run *r)
@@ -87,32 +89,41 @@ static bool can_open(run *r, pool *trial)
     return opened;
 }
 
+/* A copy is made once it has been missed for about as long as it takes, if as long is still to come. */
+static bool worth_a_copy(const run *r, uint64_t epochs)
+{
+    epochs /= smaller(r->job->classifiers, 4);
+    return r->epoch > epochs / 2 && r->job->options.max_epochs - r->epoch >= epochs;
+}
+
+/* Floats halve the work on doubles, and spare a shuffled order its jumps through memory. Updates still
+ * read doubles, so there must be few. */
+static bool float_copy_pays(const run *r, const span *all)
+{
+    const pla_type type = r->job->feed.layout.type;
+    if (type == PLA_U8 || r->job->hooks.eager)
+        return type != PLA_U8 && r->epoch == 4;
+    if (r->screening || r->policy.sieve)
+        return false;
+    if (type == PLA_F64 && all->features >= 16 && r->policy.mistake_rate < 0.15)
+        return worth_a_copy(r, 4 * (uint64_t)COPY_EPOCHS);
+    return all->rows && all->count * all->pitch > FAR_BYTES && r->policy.mistake_rate > 0.1 &&
+           worth_a_copy(r, 2 * (uint64_t)COPY_EPOCHS);
+}
+
 static bool sieve_pays(run *r, const span *all)
 {
     const job *j = r->job;
     policy *p = &r->policy;
     if (j->feed.layout.type == PLA_U8 || j->hooks.eager)
-        return j->feed.layout.type != PLA_U8;
+        return j->feed.layout.type != PLA_U8 && r->epoch % 8 != 5;
     const uint64_t passed = r->counts.in_floats - p->reviewed.in_floats;
-    if (p->sieve && 2 * passed > r->counts.sifted - p->reviewed.sifted)
-        p->next_sieve_epoch = 2 * r->epoch;
-    const size_t rows = r->screening ? r->screen.kept.count : all->count;
-    const uint64_t epochs = SIEVE_EPOCHS / smaller(j->classifiers, SIEVE_EPOCHS / 2);
-    return all->features >= SIEVE_MIN_FEATURES && rows * all->pitch >= SIEVE_MIN_BYTES &&
-           p->mistake_rate < 1.0 / 64 && r->epoch >= p->next_sieve_epoch &&
-           (r->bytes || (r->epoch > epochs / 2 && j->options.max_epochs - r->epoch >= epochs));
-}
-
-static bool open_sieve(run *r, const span *all)
-{
-    if (r->bytes)
-        return true;
-    const byte_copy *bytes = pla_job_byte_copy(r->job, all);
-    pool trial = {0};
-    if (bytes)
-        pla_sieve_open(&r->sieve, all->features, r->outcome->positive, &trial);
-    r->bytes = can_open(r, &trial) ? bytes : NULL;
-    return r->bytes;
+    if (p->sieve && passed > r->counts.sifted - p->reviewed.sifted)
+        p->next_sieve_epoch = r->epoch + r->epoch / 2;
+    const size_t bytes = (r->screen.kept.places ? r->screen.kept.count : all->count) * all->pitch;
+    return all->features >= SIEVE_MIN_FEATURES && bytes >= SIEVE_MIN_BYTES &&
+           p->mistake_rate < (bytes > FAR_BYTES ? 1.0 / 24 : 1.0 / 64) &&
+           r->epoch >= p->next_sieve_epoch && (r->bytes || worth_a_copy(r, COPY_EPOCHS));
 }
 
 static bool screen_pays(const run *r, const span *all)
@@ -135,11 +146,35 @@ static bool open_screen(run *r, const span *all)
     return r->screen.features;
 }
 
-/* A snapshot costs about a pass, so one is taken after the work of a few. */
+static bool open_sieve(run *r, const span *all)
+{
+    if (r->bytes)
+        return true;
+    const byte_copy *bytes = open_screen(r, all) ? pla_job_byte_copy(r->job, all) : NULL;
+    if (!bytes)
+        return false;
+    pool trial = {0};
+    pla_sieve_open(&r->sieve, all->features, r->outcome->positive, &trial);
+    float *anchors = pla_pool_array(&trial, all->count, sizeof *anchors);
+    if (!can_open(r, &trial))
+        return false;
+    r->bytes = bytes;
+    r->screen.anchors = anchors;
+    return true;
+}
+
+/* The work so far, in full rows read. */
+static uint64_t rows_read(const run *r)
+{
+    return scored(&r->counts) - r->counts.sifted * 3 / 4;
+}
+
+/* A snapshot that is in use costs about a pass, so one is taken after the work of a few. */
 static bool snapshot_is_due(const run *r, const span *all)
 {
-    const uint64_t passes = r->screen.kept.places && !r->job->hooks.eager ? PASSES_PER_SNAPSHOT : 1;
-    return scored(&r->counts) - r->policy.scored_at_snapshot >= passes * all->count;
+    const bool in_use = r->screen.kept.places || r->policy.sieve;
+    const uint64_t passes = in_use && !r->job->hooks.eager ? PASSES_PER_SNAPSHOT : 1;
+    return rows_read(r) - r->policy.read_at_snapshot >= passes * all->count;
 }
 
 static void take_snapshot(run *r, const span *all)
@@ -150,7 +185,6 @@ static void take_snapshot(run *r, const span *all)
     const size_t most = j->hooks.eager ? all->count : 3 * all->count / larger(j->classifiers, 5);
     pla_screen_rebuild(&r->screen, j->feed.backend, &j->feed.layout, all, r->outcome->positive,
                        j->options.margin, most);
-    p->scored_at_snapshot = scored(&r->counts);
     p->failed_screens = r->screen.kept.places ? 0 : p->failed_screens + 1;
     if (p->failed_screens == 3) {
         p->failed_screens = 0;
@@ -163,19 +197,22 @@ void pla_policy_plan_epoch(run *r, const span *all)
     policy *p = &r->policy;
     if (!p->filter)
         return;
+    const float *floats =
+        r->floats || !float_copy_pays(r, all) ? r->floats : pla_job_float_copy(r->job, all);
     const bool sieve = sieve_pays(r, all) && open_sieve(r, all);
-    const bool screen = screen_pays(r, all) && open_screen(r, all);
+    const bool screen = sieve || (screen_pays(r, all) && open_screen(r, all));
     const bool snapshot = screen && p->screen && snapshot_is_due(r, all);
     p->reviewed = r->counts;
-    if (sieve == p->sieve && screen == p->screen && !snapshot)
+    if (floats == r->floats && (sieve && r->screen.anchored) == p->sieve && screen == p->screen && !snapshot)
         return;
     settle_scan(r);
     if (snapshot)
         take_snapshot(r, all);
-    else if (screen != p->screen)
-        p->scored_at_snapshot = scored(&r->counts);
-    p->sieve = sieve;
+    if (snapshot || screen != p->screen)
+        p->read_at_snapshot = rows_read(r);
+    r->floats = floats;
+    p->sieve = sieve && r->screen.anchored;
     p->screen = screen;
-    r->scan.height = tile_height(r);
     pla_run_follow(r);
+    r->scan.height = tile_height(r);
 }

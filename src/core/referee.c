@@ -17,10 +17,11 @@ void pla_referee_follow(referee *r, plane p)
     r->plane = p;
     if (!r->shadow)
         return;
-    const float precision =
-        pla_filter_precision(f->backend, float_arithmetic(f->layout.type), f->layout.features, 0);
-    r->filtering = pla_filter_follow(&r->filter, f->backend, &f->layout, p, r->margin, precision,
-                                     r->shadow) < FILTER_MAX_LENGTH;
+    const arithmetic a = float_arithmetic(f->layout.type);
+    const size_t n = f->layout.features;
+    const double length = pla_filter_follow(&r->filter, f->backend, a, n, p, r->margin,
+                                            pla_filter_precision(f->backend, a, n, 0), r->shadow);
+    r->filtering = length < FILTER_MAX_LENGTH;
 }
 
 size_t pla_referee_judge(const referee *r, const span *s, size_t first, size_t count,
@@ -29,8 +30,7 @@ size_t pla_referee_judge(const referee *r, const span *s, size_t first, size_t c
     const feed *f = r->feed;
     verdicts v = {.doubtful = UINT64_MAX >> (BLOCK_ROWS - count)};
     if (r->filtering && s->norms)
-        v = f->backend->filters[float_arithmetic(f->layout.type)].judge(s, first, count,
-                                                                        &r->filter);
+        v = f->backend->filters[float_arithmetic(f->layout.type)].judge(s, first, count, &r->filter, NULL);
 
     for (uint64_t open = v.doubtful & ~v.mistakes; open; open &= open - 1) {
         const size_t i = (size_t)__builtin_ctzll(open);

@@ -1,5 +1,6 @@
 #include "rule.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -31,10 +32,13 @@ INLINE double score(form f, const layout *l, const void *row, plane p)
     double sum = 0;
     if (f.sparse) {
         const size_t *starts = row;
-        for (size_t e = starts[0]; e < starts[1]; e++)
+        const size_t end = starts[1];
+#pragma GCC unroll 4
+for (size_t e = starts[0]; e < end; e++)
             sum += p.w[l->columns[e]] * entry_value(f, l, e);
     } else {
-        for (size_t j = 0; j < l->features; j++)
+        #pragma GCC unroll 4
+for (size_t j = 0; j < l->features; j++)
             sum += p.w[j] * value_at(f.type, row, j);
     }
     return sum + p.bias;
@@ -44,40 +48,48 @@ INLINE void add_row(form f, const layout *l, const void *row, double step, doubl
 {
     if (f.sparse) {
         const size_t *starts = row;
-        for (size_t e = starts[0]; e < starts[1]; e++)
+        const size_t end = starts[1];
+#pragma GCC unroll 4
+for (size_t e = starts[0]; e < end; e++)
             w[l->columns[e]] += step * entry_value(f, l, e);
     } else {
-        for (size_t j = 0; j < l->features; j++)
+        #pragma GCC unroll 4
+for (size_t j = 0; j < l->features; j++)
             w[j] += step * value_at(f.type, row, j);
     }
 }
 
-INLINE scan_result visit_rows(form f, const layout *l, const span *s, scan *state, size_t until,
+INLINE scan_result visit_rows(form f, const layout *given, const span *rows, scan *state, size_t until,
                               double margin, plane *result)
 {
     static const double signs[2] = {-1, 1};
+    /* Local copies stay in registers across the stores to the log. */
+const layout l = *given;
+    const span s = *rows;
+    const int32_t positive = state->filter.positive;
     plane p = *result;
     scan_result outcome = SCAN_DONE;
     size_t at = state->at;
-    for (; at < until && outcome == SCAN_DONE; at++) {
-        const void *row = span_values(s, at);
-        const double y = signs[s->labels[at] == state->filter.positive];
-        const double signed_score = y * score(f, l, row, p);
-        if (signed_score > margin && signed_score < INFINITY)
+    for (; at < until; at++) {
+        const void *row = span_values(&s, at);
+        const double signed_score = signs[s.labels[at] == positive] * score(f, &l, row, p);
+        if (signed_score > margin && signed_score <= DBL_MAX)
             continue;
-        if (!isfinite(signed_score)) {
+        if (!(fabs(signed_score) <= DBL_MAX)) {
             outcome = SCAN_UNDECIDED;
             break;
         }
-        const double step = step_of(state, s, at);
-        if (step == 0)
+        const double step = step_of(state, &s, at);
+        if (s.weights && step == 0)
             continue;
-        add_row(f, l, row, step, p.w);
-        if (state->bias_scale != 0)
-            p.bias += step;
-        log_update(state, s, at, step);
-        if (state->log.count == state->log_limit)
+        add_row(f, &l, row, step, p.w);
+        p.bias += state->bias_scale != 0 ? step : -0.0;
+        log_update(state, &s, at, step);
+        if (state->log.count == state->log_limit) {
             outcome = SCAN_FULL;
+            at++;
+            break;
+        }
     }
     state->at = at;
     *result = p;

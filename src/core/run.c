@@ -2,28 +2,42 @@
  */
 #include "run.h"
 
+#include "indicator.h"
+
 #include <math.h>
 
 static const double WORK_PER_REPORT = 2e7;
 
-static bool is_whole(double value)
+static bool is_whole(double value, double eta)
 {
-    return fabs(value) < 0x1p31 && value == (int32_t)value;
+    return fabs(value / eta) < INDICATOR_MAX_START && (int32_t)(value / eta) * eta == value;
 }
 
-/* With a power of two for eta, byte rows keep weights that are whole numbers of steps exact. */
+/* With a power of two for eta, whole-numbered rows keep the weights at whole numbers of steps. */
 static bool has_whole_steps(const run *r)
 {
     const feed *f = &r->job->feed;
     const double eta = r->job->options.eta;
     int exponent;
-    if (f->layout.type != PLA_U8 || f->data.weights || frexp(eta, &exponent) != 0.5 ||
-        exponent < -30 || exponent > 30)
+    if (f->data.weights || frexp(eta, &exponent) != 0.5 || exponent < -30 || exponent > 30)
         return false;
     for (size_t j = 0; r->job->options.init && j < f->layout.features; j++)
-        if (!is_whole(r->plane.w[j] / eta) || r->plane.w[j] / eta * eta != r->plane.w[j])
+        if (r->plane.w[j] != 0 && !is_whole(r->plane.w[j], eta))
             return false;
     return true;
+}
+
+/* The tallies become weights only when the run stops, so nothing may be watching those. */
+static void use_tallies_if_exact(run *r)
+{
+    const job *j = r->job;
+    const size_t n = j->feed.layout.features;
+    if (!j->feed.indicators || !scans(&j->options) || r->pocket || j->hooks.observe ||
+        !has_whole_steps(r) || !is_whole(r->plane.bias, j->options.eta))
+        return;
+    r->tallies = pla_pool_zeros(&r->memory, n + 1, sizeof *r->tallies);
+    if (r->tallies && j->options.init)
+        pla_tallies_from_plane(n, r->plane, j->options.eta, r->tallies);
 }
 
 static void offer_to_pocket(run *r)
@@ -47,7 +61,7 @@ void pla_run_open(run *r, job *j, size_t index, outcome *out)
     const bool filtered = can_filter(&j->feed.layout);
     if (filtered || o->keep == PLA_KEEP_POCKET)
         r->plane.w = pla_pool_zeros(&r->memory, n, sizeof(double));
-    if (filtered && j->feed.layout.type != PLA_F64)
+    if (filtered)
         r->shadow = pla_pool_zeros(&r->memory, n, sizeof *r->shadow);
     if (j->hooks.observe)
         r->seen = pla_pool_zeros(&r->memory, n, sizeof *r->seen);
@@ -63,7 +77,8 @@ void pla_run_open(run *r, job *j, size_t index, outcome *out)
 
     if (o->init && r->plane.w != out->kept.w)
         pla_copy_weights(n, out->kept.w, r->plane.w);
-    r->whole_steps = filtered && has_whole_steps(r);
+    r->whole_steps = filtered && j->feed.layout.type == PLA_U8 && has_whole_steps(r);
+use_tallies_if_exact(r);
     if (r->pocket)
         offer_to_pocket(r);
     pla_policy_start(r);
@@ -74,7 +89,9 @@ static void leave_outcome(run *r)
 {
     const size_t n = r->job->feed.layout.features;
     outcome *out = r->outcome;
-    out->epochs = r->epoch;
+    if (r->tallies)
+pla_tallies_to_plane(n, r->tallies, r->job->options.eta, &r->plane);
+out->epochs = r->epoch;
     out->updates = r->updates;
     if (out->average.w) {
         const double visits = r->visits ? (double)r->visits : 1;

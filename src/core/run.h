@@ -30,7 +30,7 @@ typedef struct policy {
     uint64_t undecided;
     uint64_t next_sieve_epoch;
     uint64_t next_screen_epoch;
-    uint64_t scored_at_snapshot;
+    uint64_t read_at_snapshot;
     uint64_t failed_screens;
 } policy;
 
@@ -56,7 +56,9 @@ typedef struct run {
     arithmetic arithmetic;
     bool whole_steps; /* every weight is, and will stay, a whole number of steps */
     float *shadow;
-    const byte_copy *bytes;
+    const float *floats; /* NULL, or the copy that the filter reads */
+int64_t *tallies; /* NULL, or the weights and bias in steps, for indicator rows */
+const byte_copy *bytes;
     sieve sieve;
     screen screen;
     bool screening; /* whether the screen's list may be used */
@@ -74,6 +76,12 @@ void pla_run_close(run *r);
 static inline bool is_running(const run *r)
 {
     return !r->stopped && !atomic_load_explicit(&r->job->status, memory_order_relaxed);
+}
+
+/* Whether updates are made as the rows are visited, and not after a search for mistakes. */
+static inline bool scans(const pla_options *o)
+{
+    return !o->batch && o->order != PLA_ORDER_RANDOM;
 }
 
 static inline uint64_t updates_made(const run *r)

@@ -5,6 +5,7 @@
  * The first two only clear rows, and hand a shorter span to the next. Each function here returns
  * when its rows are done or the weights have been settled, since the earlier stages must then look
  * again. */
+#include "indicator.h"
 #include "run.h"
 
 typedef enum progress { ROWS_DONE, SETTLED, NOT_FINITE } progress;
@@ -13,9 +14,10 @@ typedef enum progress { ROWS_DONE, SETTLED, NOT_FINITE } progress;
 static progress visit_exactly(run *r, const span *s, size_t until)
 {
     const size_t from = r->scan.at;
-    const scan_result result =
-        pla_rule_scan(&r->job->feed.layout, s, &r->scan, until, r->job->options.margin, &r->plane);
-    r->counts.exact += r->scan.at - from;
+    const layout *l = &r->job->feed.layout;
+const double margin = r->job->options.margin;
+const scan_result result = r->tallies ? pla_indicator_scan(l, s, &r->scan, until, margin, r->tallies) : pla_rule_scan(l, s, &r->scan, until, margin, &r->plane);
+*(r->tallies ? &r->counts.in_integers : &r->counts.exact) += r->scan.at - from;
     if (result == SCAN_UNDECIDED) {
         r->place = span_place(s, r->scan.at);
         return NOT_FINITE;
@@ -27,11 +29,26 @@ static progress visit_exactly(run *r, const span *s, size_t until)
     return SETTLED;
 }
 
+static span in_float_copy(const run *r, const span *s)
+{
+    span copy = *s;
+    copy.values = r->floats;
+    copy.pitch = s->features * sizeof *r->floats;
+    copy.rows = s->places;
+    return copy;
+}
+
 static progress visit_filtered(run *r, const span *s, size_t until)
 {
     const size_t from = r->scan.at;
-    const scan_result result =
-        r->job->feed.backend->filters[r->arithmetic].scan(s, &r->scan, until);
+    span copy;
+r->scan.source = s;
+if (r->floats)
+    copy = in_float_copy(r, s);
+if (r->floats && r->job->feed.layout.type == PLA_F32 && !s->weights)
+    r->scan.source = &copy; /* the same values, and already in cache */
+const scan_result result = r->job->feed.backend->filters[r->arithmetic].scan(r->floats ? &copy : s, &r->scan, until);
+r->counts.in_copy += r->floats ? r->scan.at - from : 0;
     *(r->arithmetic == ARITHMETIC_U8_I16 ? &r->counts.in_integers : &r->counts.in_floats) +=
         r->scan.at - from;
     if (result == SCAN_DONE)

@@ -20,7 +20,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { SAMPLE_BLOCKS = 8 };
+enum { SAMPLE_BLOCKS = 8, ANCHOR_ROUNDINGS = 8 /* see sieve.c */ };
 
 void pla_screen_open(screen *sc, size_t features, pool *memory)
 {
@@ -43,8 +43,9 @@ static bool in_range(double length)
 double pla_screen_watch(screen *sc, const backend *b, plane p, double length, double margin)
 {
     const size_t n = sc->features;
-    if (!in_range(length))
-        return 0;
+    sc->multiple = 0;
+if (!in_range(length))
+return 0;
     b->axpy_f64(n, 1, p.w, sc->sum.w);
     sc->sum.bias += p.bias;
     sc->sightings++;
@@ -55,7 +56,9 @@ double pla_screen_watch(screen *sc, const backend *b, plane p, double length, do
     const double t = along / sc->snapshot_squared;
     if (!(t > 0))
         return 0;
-    const double rounding = 8 * (double)(n + 4) * 0x1p-53;
+    if (2 * t * along >= length * length)
+sc->multiple = t;
+const double rounding = 8 * (double)(n + 4) * 0x1p-53;
     const double distance = sqrt(length * length * (1 + rounding) - t * along);
     const double needed = distance + (t < 1 ? (1 - t) * margin : 0);
     if (needed > t * sc->widest)
@@ -65,9 +68,9 @@ double pla_screen_watch(screen *sc, const backend *b, plane p, double length, do
 }
 
 static uint64_t near_rows(const filter_kernels *kernels, const span *all, size_t first,
-                          const filter *f)
+                          const filter *f, float *scores)
 {
-    return kernels->judge(all, first, smaller(BLOCK_ROWS, all->count - first), f).doubtful;
+return kernels->judge(all, first, smaller(BLOCK_ROWS, all->count - first), f, scores).doubtful;
 }
 
 static size_t estimate_near_rows(const filter_kernels *kernels, const span *all, const filter *f)
@@ -76,27 +79,31 @@ static size_t estimate_near_rows(const filter_kernels *kernels, const span *all,
     size_t near = 0;
     size_t seen = 0;
     for (size_t first = 0; first < all->count; first += step) {
-        near += (size_t)__builtin_popcountll(near_rows(kernels, all, first, f));
+        near += (size_t)__builtin_popcountll(near_rows(kernels, all, first, f, NULL));
         seen += smaller(BLOCK_ROWS, all->count - first);
     }
     return (size_t)((double)near / (double)seen * (double)all->count);
 }
 
-static void list_near_rows(screen *sc, const filter_kernels *kernels, const span *all,
-                           const filter *f, size_t most)
+/* One pass over the rows, which fills the anchors and lists up to `most` places. Returns how many are
+ * near, or SIZE_MAX if they did not fit. */
+static size_t survey(screen *sc, const filter_kernels *kernels, const span *all, const filter *f,
+                     float slack, uint32_t *places, size_t most)
 {
-    pla_pool_release(&sc->lists);
-    uint32_t *places = pla_pool_array(&sc->lists, most + BLOCK_ROWS, sizeof *places);
-    if (!places)
-        return;
-    size_t count = 0;
-    for (size_t first = 0; first < all->count; first += BLOCK_ROWS) {
-        for (uint64_t near = near_rows(kernels, all, first, f); near; near &= near - 1)
+    size_t count = places ? 0 : SIZE_MAX;
+    for (size_t first = 0; first < all->count && (sc->anchors || count <= most); first += BLOCK_ROWS) {
+        float scores[BLOCK_ROWS];
+        uint64_t near = near_rows(kernels, all, first, f, sc->anchors ? scores : NULL);
+        for (; near && count <= most; near &= near - 1)
             places[count++] = (uint32_t)first + (uint32_t)__builtin_ctzll(near);
-        if (count > most)
-            return;
+        for (size_t i = first; sc->anchors && i < smaller(first + BLOCK_ROWS, all->count); i++)
+            sc->anchors[i] = scores[i - first] - slack * all->norms[i];
     }
+    return count <= most ? count : SIZE_MAX;
+}
 
+static void keep_rows(screen *sc, const span *all, uint32_t *places, size_t count)
+{
     uint32_t *rows = all->rows ? pla_pool_array(&sc->lists, count, sizeof *rows) : places;
     int32_t *labels = pla_pool_array(&sc->lists, count, sizeof *labels);
     float *norms = pla_pool_array(&sc->lists, count, sizeof *norms);
@@ -130,17 +137,27 @@ void pla_screen_rebuild(screen *sc, const backend *b, const layout *l, const spa
 
     const arithmetic a = float_arithmetic(l->type);
     filter f = {.positive = positive};
-    const double length = pla_filter_follow(&f, b, l, sc->snapshot, margin,
-                                            pla_filter_precision(b, a, l->features, 0), sc->shadow);
+    const float precision = pla_filter_precision(b, a, l->features, ANCHOR_ROUNDINGS);
+    const double length =
+        pla_filter_follow(&f, b, a, l->features, sc->snapshot, margin, precision, sc->shadow);
     const double growth = sc->snapshot_squared > 0 ? length / sqrt(sc->snapshot_squared) : 0;
     sc->radius = sc->widest * growth;
     sc->widest = 0;
     sc->snapshot_squared = in_range(length) ? length * length : 0;
     sc->kept.places = NULL;
 
+    sc->anchored = sc->anchors && in_range(length);
+    pla_pool_release(&sc->lists);
+    if (!in_range(length))
+        return;
+
+    const float slack = f.slack;
     f.slack += (float)(1.001 * sc->radius);
-    if (in_range(length) && sc->radius > 0 && estimate_near_rows(&b->filters[a], all, &f) <= most)
-        list_near_rows(sc, &b->filters[a], all, &f, most);
+    const bool selective = sc->radius > 0 && estimate_near_rows(&b->filters[a], all, &f) <= most;
+    uint32_t *places = selective ? pla_pool_array(&sc->lists, most + 1, sizeof *places) : NULL;
+    const size_t count = survey(sc, &b->filters[a], all, &f, slack, places, most);
+    if (places && count != SIZE_MAX)
+        keep_rows(sc, all, places, count);
 }
 
 size_t pla_screen_find(const screen *sc, size_t place)

@@ -12,6 +12,11 @@ typedef struct screen {
     double radius;           /* rows are left out if their margin under the snapshot passes this */
     span kept;               /* the rest; `places` is NULL while there is no such list */
 
+    /* For a sieve: at most y (v . x) under the snapshot v, by place. NULL unless it is asked for. */
+    float *anchors;
+    bool anchored;
+    double multiple; /* of the snapshot that lies nearest to the weights; 0 if it is far off */
+
     /* What the weights have done since the snapshot, from which the next is chosen. */
     plane sum;
     size_t sightings;
@@ -28,8 +33,7 @@ void pla_screen_close(screen *sc);
  * left out could be a mistake; unless that is above 0, the list may not be used. */
 double pla_screen_watch(screen *sc, const backend *b, plane p, double length, double margin);
 
-/* Takes a new snapshot and lists the rows of `all` near its plane, if they number at most `most`.
- */
+/* Takes a new snapshot and lists the rows of `all` near its plane, if they number at most `most`. It fills `anchors` if there is such an array. */
 void pla_screen_rebuild(screen *sc, const backend *b, const layout *l, const span *all,
                         int32_t positive, double margin, size_t most);
 

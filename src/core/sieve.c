@@ -1,26 +1,32 @@
 /* The bound.
  *
+ * Bytes are coarse, so they are only asked about the small part of the weights that has changed since
+ * the screen's snapshot v. With w = t v + d, and the bias counted as a weight,
+ *
+ *     y (w . x)  =  t y (v . x) + y (d . x)  >=  t anchor + y (d . x).
+ *
  * A row is x = m + s (q + r), element by element: q its bytes, r its residuals, and m and s the
- * columns' shifts and steps. Take g = c w s, for a scale c > 0, and round it to 16-bit integers v:
+ * columns' shifts and steps. Take g = c d s, for a scale c > 0, and round it to 16-bit integers h:
  *
- *     c (w . x + b)  =  v . q  +  c (w . m + b)  +  (g - v) . q  +  g . r.
+ *     c (d . x)  =  h . q  +  c (d . m)  +  (g - h) . q  +  g . r.
  *
- * The kernel forms v . q exactly, and the second term is its bias. The third is at most 255 n / 2,
- * and goes on its margin. The last is at most |g| |r|: its slack times the row's `norm`.
+ * The kernel forms h . q exactly, and the second term is its bias. The third is at most 255 n / 2,
+ * and goes on its margin. The last is at most |g| |r|, and with the anchor makes the row's band.
  *
  * A computed residual is off by at most 4 u (255 + |r[j]|), with u = 2^-24, and the sum of their
  * squares by (n + 1) u of itself; the stored norm allows for both. The kernel's floats round
- * |v . q| <= 255 sqrt(n) |v|, the bias and the margin by u each, at most three times. The doubles
- * here and in the rule are off by (n + 4) 2^-53 of c (|w| |m| + |b|) + |g| (|q| + |r|). That is far
- * below u times the second part, and the first goes on the margin.
+ * |h . q| < 2^31, the bias and the margin by u each, at most three times. The anchor is rounded
+ * under 8 times, which its own slack allows for. Where t > 0 it also covers the rule's rounding, as
+ * |w| <= 2 t |v| then. The doubles here, and the rule's where t = 0, are off by (n + 4) 2^-53 of
+ * c |w| |(m, 1)| + |g| (|q| + |r|). The first part goes on the margin, and the rest is far below u.
  *
- * A row whose float norm is not finite is never cleared, so the filter's bound on overflow holds.
- */
+ * A row whose float norm is not finite is never cleared, so the filter's bound on overflow holds. */
 #include "sieve.h"
 
 #include "parallel.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { SAMPLE_ROWS = 512, CHUNK = 1024, ROW_ALIGNMENT = 16, LOOKAHEAD_BYTES = 2048 };
 
@@ -128,7 +134,7 @@ bool pla_byte_copy_make(byte_copy *copy, const backend *b, pla_type type, const 
                         .pitch = job.pitch,
                         .features = job.pitch, /* the padding spares the kernel a partial load */
                         .count = all->count,
-                        .labels = all->labels,
+                        
                         .norms = job.norms,
                         .lookahead = larger(8, LOOKAHEAD_BYTES / job.pitch),
                         .extent = all->count};
@@ -143,42 +149,50 @@ void pla_sieve_open(sieve *sv, size_t features, int32_t positive, pool *memory)
         .scaled = pla_pool_array(memory, features, sizeof(double))};
 }
 
-void pla_sieve_follow(sieve *sv, const backend *b, const byte_copy *copy, plane p, double length,
-                      double margin)
+void pla_sieve_follow(sieve *sv, const backend *b, const byte_copy *copy, const screen *sc, plane p,
+                      double length, double margin)
 {
     const size_t n = sv->features;
+    const double t = sc->multiple;
+    double *restrict g = sv->scaled;
+    memcpy(g, p.w, n * sizeof *g);
+    b->axpy_f64(n, -t, sc->snapshot.w, g);
+    const double offset = b->dot_f64(n, g, copy->shift) + (p.bias - t * sc->snapshot.bias);
     for (size_t j = 0; j < n; j++)
-        sv->scaled[j] = p.w[j] * copy->step[j];
-    /* The floor is for squares that underflow. */
-    const double scaled_length = sqrt(b->dot_f64(n, sv->scaled, sv->scaled)) + 0x1p-500;
-    const double c = pla_filter_i16_scale(n, b->magnitude_bound(n, sv->scaled), scaled_length);
-    b->f64_to_i16(n, sv->scaled, c, sv->filter.w);
+        g[j] *= copy->step[j];
+    /* The floor is for squares that underflow, and the ceiling keeps every float here finite. */
+    const double g_length = sqrt(b->dot_f64(n, g, g)) + 0x1p-500;
+    const double c = fmin(pla_filter_i16_scale(n, b->magnitude_bound(n, g), g_length), 0x1p50 / length);
+    b->f64_to_i16(n, g, c, sv->filter.w);
 
-    const double bias = c * (b->dot_f64(n, p.w, copy->shift) + p.bias);
     const double in_doubles = (double)(n + 4) * 0x1p-51 * c * length * copy->shift_length;
-    const double in_floats = 0x1p-22 * (0x1p31 + fabs(bias));
-    const double threshold = c * margin + 128 * (double)n + in_doubles + in_floats;
-    sv->filter.bias = (float)bias;
-    sv->filter.margin = fabs(bias) < 0x1p100 ? (float)(1.001 * threshold) : INFINITY;
-    sv->filter.slack = (float)(1.001 * c * scaled_length);
+    const double in_floats = 0x1p-22 * (0x1p31 + fabs(c * offset));
+    sv->filter.bias = (float)(c * offset);
+    sv->filter.margin = (float)(1.001 * (c * margin + 128 * (double)n + in_doubles + in_floats));
+    sv->filter.slack = 1;
+    sv->residual_factor = (float)(1.001 * c * g_length);
+    sv->anchor_factor = (float)(c * t);
+    sv->anchors = sc->anchors;
 }
 
 static uint64_t doubtful_rows(const sieve *sv, const backend *b, const byte_copy *copy,
                               const span *s, size_t first, size_t count)
 {
-    const filter_kernels *kernels = &b->filters[ARITHMETIC_U8_I16];
-    if (!s->places)
-        return kernels->judge(&copy->rows, first, count, &sv->filter).doubtful;
-    float norms[BLOCK_ROWS];
-    for (size_t i = 0; i < count; i++)
-        norms[i] = copy->rows.norms[s->places[first + i]];
+    float bands[BLOCK_ROWS];
+    for (size_t i = 0; i < count; i++) {
+        const size_t place = span_place(s, first + i);
+        bands[i] = sv->residual_factor * copy->rows.norms[place] - sv->anchor_factor * sv->anchors[place];
+    }
     span block = copy->rows;
     block.count = count;
     block.extent = s->count - first;
-    block.rows = s->places + first;
     block.labels = s->labels + first;
-    block.norms = norms;
-    return kernels->judge(&block, 0, count, &sv->filter).doubtful;
+    block.norms = bands;
+    if (s->places)
+        block.rows = s->places + first;
+    else
+        block.values = span_values(&copy->rows, first);
+    return b->filters[ARITHMETIC_U8_I16].judge(&block, 0, count, &sv->filter, NULL).doubtful;
 }
 
 size_t pla_sieve_sift(const sieve *sv, const backend *b, const byte_copy *copy, const span *s,

@@ -3,8 +3,7 @@
 #ifndef PLA_CORE_SIEVE_H
 #define PLA_CORE_SIEVE_H
 
-#include "filter.h"
-#include "pool.h"
+#include "screen.h"
 
 /* x[j] = shift[j] + (byte + residual) / scale[j] */
 typedef struct byte_copy {
@@ -17,7 +16,10 @@ typedef struct byte_copy {
 typedef struct sieve {
     size_t features;
     filter filter;
-    double *scaled; /* w[j] * step[j] */
+const float *anchors;
+float anchor_factor;
+float residual_factor;
+double *scaled; /* room for the weights, before they are rounded */
 } sieve;
 
 enum { SIFTED_CAPACITY = 2 * BLOCK_ROWS };
@@ -40,8 +42,8 @@ bool pla_byte_copy_make(byte_copy *copy, const backend *b, pla_type type, const 
 
 void pla_sieve_open(sieve *sv, size_t features, int32_t positive, pool *memory);
 
-/* Sets the sieve to `p`, whose |(w, bias)| is `length`. */
-void pla_sieve_follow(sieve *sv, const backend *b, const byte_copy *copy, plane p, double length,
+/* Sets the sieve to `p`, whose |(w, bias)| is `length`. The screen is anchored, and has seen `p`. */
+void pla_sieve_follow(sieve *sv, const backend *b, const byte_copy *copy, const screen *sc, plane p, double length,
                       double margin);
 
 /* Sifts some of the visits of `s` from `first`, at most to `end`. Returns where it stopped. */
