@@ -115,8 +115,8 @@ INLINE group f64_sums_as_floats(const f64v *v)
     }
 #define ROW_KERNELS(format)                                                                        \
     {                                                                                              \
-        add_rows_##format, score_panel_##format, standardize_##format, to_floats_##format, to_bytes_##format,          \
-            quantize_##format                                                                      \
+        add_rows_##format, score_panel_##format, standardize_##format, to_floats_##format,         \
+            to_bytes_##format, quantize_##format                                                   \
     }
 
 const backend TABLE = {
@@ -133,9 +133,10 @@ const backend TABLE = {
                 [ARITHMETIC_U8_I16] = FILTER_KERNELS(u8_i16)},
     .rows =
         {[PLA_F64] = ROW_KERNELS(f64), [PLA_F32] = ROW_KERNELS(f32), [PLA_U8] = ROW_KERNELS(u8)},
-    
+
     .f64_to_i16 = f64_to_i16,
     .i16_to_f64 = i16_to_f64,
+    .measure_i16 = measure_i16,
     .magnitude_bound = magnitude_bound,
     .rank_start = rank_start,
     .rank = rank,

@@ -90,8 +90,8 @@ typedef struct update_log {
 /* A scan in progress. It applies each sure mistake to its filter, and logs it. */
 typedef struct scan {
     filter filter;
-const span *source; /* the rows to log: those scanned, or those that they are a copy of */
-size_t at;            /* the next visit in the span */
+    const span *source;   /* the rows to log: those scanned, or those that they are a copy of */
+    size_t at;            /* the next visit in the span */
     uint64_t first_visit; /* the number of visits before place 0 of the span */
     double steps[2];      /* -eta and eta */
     double step_scale;    /* from a step to the change in the filter's w, per unit of x */
@@ -133,11 +133,16 @@ typedef struct ranking {
     int32_t winner[BLOCK_ROWS];
 } ranking;
 
+typedef struct i16_extent {
+    double magnitude; /* max |w[j]| */
+    double length;
+} i16_extent;
+
 typedef struct filter_kernels {
     scan_result (*scan)(const span *s, scan *state, size_t until);
 
-    /* Bit i of the result is about visit first + i. `scores` is NULL, or takes BLOCK_ROWS values of
-     * y * (w . x + bias). */
+    /* Bit i of the result is about visit first + i. `scores` is NULL, or takes BLOCK_ROWS + 2
+     * values of y * (w . x + bias). */
     verdicts (*judge)(const span *s, size_t first, size_t count, const filter *f, float *scores);
 
     /* Writes the dot products with w[0] and w[1] to out[0] and out[1], which hold BLOCK_ROWS each.
@@ -165,7 +170,7 @@ typedef struct row_kernels {
 
     void (*to_floats)(size_t n, const void *x, float *out);
 
-/* Whether every value is a whole number from 0 to 255, in which case `bytes` holds them. */
+    /* Whether every value is a whole number from 0 to 255, in which case `bytes` holds them. */
     bool (*to_bytes)(size_t n, const void *x, uint8_t *bytes);
 
     /* Splits (x - shift) * scale into the nearest byte and what is left over. */
@@ -187,9 +192,9 @@ typedef struct backend {
     filter_kernels filters[ARITHMETIC_COUNT];
     row_kernels rows[TYPE_COUNT];
 
-    
     void (*f64_to_i16)(size_t n, const double *w, double scale, int16_t *out); /* to nearest */
     void (*i16_to_f64)(size_t n, const int16_t *w, double scale, double *out);
+    i16_extent (*measure_i16)(size_t n, const int16_t *w);
     double (*magnitude_bound)(size_t n, const double *w); /* max |w[j]|, or a millionth more */
 
     /* Class 0 starts in the lead with `score`. The result has a bit for each row whose winner does

@@ -89,21 +89,32 @@ static scan_result NAME(scan)(const span *s, scan *state, size_t until)
     return NAME(scan_tiles)(s, state, until, (shape){.height = 8, .depth = 1});
 }
 
-static verdicts NAME(judge)(const span *rows, size_t first, size_t count, const filter *f, float *scores)
+INLINE verdicts NAME(judge_tiles)(const span *rows, size_t first, size_t count, const filter *f,
+                                  float *scores, shape shape)
 {
-    const shape shape = {.height = 8, .depth = 1};
     const span s = *rows;
     const void *const w = f->w;
     verdicts all = {0, 0};
     for (size_t i = 0; i < count; i += shape.height) {
         group dots[1][MAX_GROUPS];
         NAME(tile_at)(&s, first + i, shape, &w, dots);
-        const verdicts v = judge_tile(&s, first + i, shape.height, dots[0], f, scores ? scores + i : NULL);
+        const verdicts v =
+            judge_tile(&s, first + i, shape.height, dots[0], f, scores ? scores + i : NULL);
         all.doubtful |= v.doubtful << i;
         all.mistakes |= v.mistakes << i;
     }
     const uint64_t wanted = UINT64_MAX >> (BLOCK_ROWS - count);
     return (verdicts){all.doubtful & wanted, all.mistakes & wanted};
+}
+
+static verdicts NAME(judge)(const span *s, size_t first, size_t count, const filter *f,
+                            float *scores)
+{
+    if (s->lookahead && s->features * sizeof(ELEMENT) > 512)
+        return NAME(judge_tiles)(s, first, count, f, scores, (shape){.height = 2, .depth = 1});
+    if (s->features <= LANES)
+        return NAME(judge_tiles)(s, first, count, f, scores, (shape){8, 1, .vectors = 1});
+    return NAME(judge_tiles)(s, first, count, f, scores, (shape){.height = 8, .depth = 1});
 }
 
 INLINE void NAME(estimate_tiles)(const span *rows, size_t first, size_t count, shape shape,

@@ -34,7 +34,8 @@ INLINE int32_t nearest_integer(float value)
         CASE(18) CASE(19) CASE(20) CASE(21) CASE(22) CASE(23) CASE(24) CASE(25) CASE(26) CASE(27)  \
             CASE(28) CASE(29) CASE(30) CASE(31) CASE(32)
 
-/* Left alone, gcc loads a value again for each of its uses, and loads are what a tile runs out of. */
+/* Left alone, gcc loads a value again for each of its uses, and loads are what a tile runs out of.
+ */
 #ifdef VECTOR_REGISTER
 #define KEEP_IN_REGISTER(value) __asm__("" : VECTOR_REGISTER(value))
 #else

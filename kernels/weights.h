@@ -5,6 +5,8 @@
 #include "backend.h"
 #include "vocabulary.h"
 
+#include <math.h>
+
 enum { PANEL_COLUMNS = 128, PANEL_VECTORS = PANEL_ROWS / F64_LANES };
 enum { PANEL_DEPTH = PANEL_VECTORS < 8 ? 8 / PANEL_VECTORS : 1 };
 
@@ -50,6 +52,25 @@ static void i16_to_f64(size_t n, const int16_t *w, double scale, double *restric
 {
     for (size_t j = 0; j < n; j++)
         out[j] = w[j] * scale;
+}
+
+static i16_extent measure_i16(size_t n, const int16_t *w)
+{
+    /* Each square is split in two, so that 2^15 of them sum in 32 bits. */
+    int32_t most = 0;
+    double squares = 0;
+    for (size_t first = 0; first < n; first += INT16_MAX) {
+        int32_t high = 0;
+        int32_t low = 0;
+        for (size_t j = first; j < smaller(first + INT16_MAX, n); j++) {
+            const int32_t square = w[j] * w[j];
+            most = square > most ? square : most;
+            high += square >> 15;
+            low += square & INT16_MAX;
+        }
+        squares += high * 0x1p15 + low;
+    }
+    return (i16_extent){sqrt(most), sqrt(squares)};
 }
 
 /* Magnitudes order as their upper 32 bits do, and a maximum of integers vectorizes. */

@@ -57,12 +57,10 @@ static inline simde__m128i load_bytes(const uint8_t *p, size_t n)
     return simde_mm_unpacklo_epi64(simde_mm_loadl_epi64((const void *)p), high);
 }
 
-/* A shuffle within halves issues twice as often as a widening load, which crosses them. */
 static inline f32v f32_load_u8(const uint8_t *p)
 {
-    const i32v spread = {0, 1, 2, 3, 4, 5, 6, 7};
-const simde__m256i copies = simde_mm256_broadcastq_epi64(simde_mm_loadl_epi64((const void *)p));
-return simde_mm256_cvtepi32_ps(simde_mm256_shuffle_epi8(copies, (simde__m256i)(spread | 0x80808000U)));
+    return simde_mm256_cvtepi32_ps(
+        simde_mm256_cvtepu8_epi32(simde_mm_loadl_epi64((const void *)p)));
 }
 
 static inline f32v f32_load_u8_first(const uint8_t *p, size_t n)
@@ -84,11 +82,7 @@ static inline f64v f64_load_u8(const uint8_t *p)
 
 static inline i16v i16_load_u8(const uint8_t *p)
 {
-    
-    const i16v spread = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    const simde__m256i twice =
-        simde_mm256_broadcastsi128_si256(simde_mm_loadu_si128((const void *)p));
-    return (i16v)simde_mm256_shuffle_epi8(twice, (simde__m256i)(spread | INT16_MIN));
+    return (i16v)simde_mm256_cvtepu8_epi16(simde_mm_loadu_si128((const void *)p));
 }
 
 static inline i16v i16_load_u8_first(const uint8_t *p, size_t n)

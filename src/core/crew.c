@@ -55,8 +55,8 @@ static void train_classifiers(void *context, size_t first, size_t end)
 {
     const crew *c = context;
     const job *j = c->job;
-    const bool alone = !scans(&j->options) ||
-                       j->options.keep == PLA_KEEP_POCKET || j->hooks.observe;
+    const bool alone =
+        !scans(&j->options) || j->options.keep == PLA_KEEP_POCKET || j->hooks.observe;
     const size_t group = alone ? 1 : MAX_GROUP;
     for (; first < end && !j->status; first += group)
         train_group(c, first, smaller(group, end - first));

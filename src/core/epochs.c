@@ -23,7 +23,7 @@ static size_t visit_window(run *runs, size_t count, sequence *q, size_t first, s
     FOR_RUNNING (runs, count)
         measured |= r->policy.wants_norms;
     span rows = *pla_sequence_window(q, first, measured);
-const span *window = &rows;
+    const span *window = &rows;
 
     FOR_RUNNING (runs, count) {
         r->place = 0;
@@ -32,15 +32,17 @@ const span *window = &rows;
             pla_policy_plan_epoch(r, window);
     }
     const bool sharing = count > 1 && rows.lookahead;
-rows.lookahead = sharing ? 0 : rows.lookahead;
-for (size_t start = 0; start < window->count; start += block) {
-const size_t until = smaller(start + block, window->count);
-size_t fetched = until;
-FOR_RUNNING (runs, count) {
-/* Each run fetches its share of the next block, so that memory is busy throughout. */
-const size_t share = until + block * (size_t)(r - runs + 1) / count;
-for (; sharing && r->place < until && fetched < smaller(share, window->extent); fetched++)
-    prefetch_bytes(span_values(window, fetched), window->features * type_size(q->feed->layout.type));
+    rows.lookahead = sharing ? 0 : rows.lookahead;
+    for (size_t start = 0; start < window->count; start += block) {
+        const size_t until = smaller(start + block, window->count);
+        size_t fetched = until;
+        FOR_RUNNING (runs, count) {
+            /* Each run fetches its share of the next block, so that memory is busy throughout. */
+            const size_t share = until + block * (size_t)(r - runs + 1) / count;
+            for (; sharing && r->place < until && fetched < smaller(share, window->extent);
+                 fetched++)
+                prefetch_bytes(span_values(window, fetched),
+                               window->features * type_size(q->feed->layout.type));
             if (r->place >= until)
                 continue;
             const size_t from = r->place;

@@ -195,6 +195,6 @@ bool pla_feed_open(feed *f, const backend *b, const pla_data *data, scaling s,
         f->layout.type = PLA_F64;
     if (f->layout.sparse)
         f->layout.divisor = s.sd;
-f->indicators = !s.sd && pla_are_indicators(&f->data.x, options->max_epochs);
+    f->indicators = !s.sd && pla_are_indicators(&f->data.x, options->max_epochs);
     return true;
 }

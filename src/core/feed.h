@@ -14,8 +14,8 @@ typedef struct feed {
     scaling pending;        /* what each window must still apply to dense rows */
     const uint32_t *order;  /* the fixed order of visits; NULL for that of `data` */
     const uint32_t *origin; /* the caller's number for each row of `data`; NULL for the same */
-    bool indicators; /* see indicator.h */
-size_t spare_bytes;     /* what further optional copies may take */
+    bool indicators;        /* see indicator.h */
+    size_t spare_bytes;     /* what further optional copies may take */
 } feed;
 
 /* `passes` is the most times that a row will be scored, and so decides whether a copy will pay. */

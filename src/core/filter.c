@@ -40,8 +40,8 @@ void pla_filter_bound(filter *f, float precision, double length, double bias, do
     f->slack = precision * (float)length + 0x1p-22F * f->margin + 0x1p-70F;
 }
 
-double pla_filter_follow(filter *f, const backend *b, arithmetic a, size_t features, plane p, double margin,
-                         float precision, float *shadow)
+double pla_filter_follow(filter *f, const backend *b, arithmetic a, size_t features, plane p,
+                         double margin, float precision, float *shadow)
 {
     const double length = sqrt(b->dot_f64(features, p.w, p.w) + p.bias * p.bias);
     if (a == ARITHMETIC_F64) {

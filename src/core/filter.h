@@ -29,8 +29,8 @@ void pla_filter_bound(filter *f, float precision, double length, double bias, do
 
 /* Points `f` at `p` for a floating-point arithmetic, narrowed into `shadow` where that is needed.
  * Returns |(w, bias)|. Unless that is below FILTER_MAX_LENGTH, the filter may not be used. */
-double pla_filter_follow(filter *f, const backend *b, arithmetic a, size_t features, plane p, double margin,
-                         float precision, float *shadow);
+double pla_filter_follow(filter *f, const backend *b, arithmetic a, size_t features, plane p,
+                         double margin, float precision, float *shadow);
 
 /* The greatest |w| for which a sum of 16-bit weights times bytes cannot leave 32 bits. */
 double pla_filter_i16_length(size_t features);

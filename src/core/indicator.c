@@ -6,7 +6,8 @@ bool pla_are_indicators(const pla_matrix *x, uint64_t epochs)
 {
     /* The magnitudes in a score sum to at most 2^27 * 2^24 at the start, and each entry or row that
      * is updated on adds at most 1. */
-    if (!x->starts || !stored_values(x) || (double)(stored_values(x) + x->rows) * (double)epochs > 0x1p52)
+    if (!x->starts || !stored_values(x) ||
+        (double)(stored_values(x) + x->rows) * (double)epochs > 0x1p52)
         return false;
     const char *values = row_values(x, 0);
     const size_t size = type_size(x->type);
@@ -27,21 +28,15 @@ scan_result pla_indicator_scan(const layout *l, const span *rows, scan *state, s
     scan_result result = SCAN_DONE;
     size_t at = state->at;
     for (; at < until; at++) {
-        const size_t *starts = span_values(&s, at);
-        const uint32_t *first = columns + starts[0];
-        const uint32_t *end = columns + starts[1];
+        const size_t *starts = (const size_t *)s.values + span_row(&s, at);
+        const size_t first = starts[0];
+        const size_t end = starts[1];
         const int64_t y = 2 * (int64_t)(s.labels[at] == positive) - 1;
         int64_t score = bias;
-        const uint32_t *c = first;
-        for (; end - c >= 4; c += 4)
-            score += (tallies[c[0]] + tallies[c[1]]) + (tallies[c[2]] + tallies[c[3]]);
-        for (; c < end; c++)
-            score += tallies[*c];
+        FOR_ENTRIES(first, end, score += tallies[columns[e]]);
         if (y * score > most)
             continue;
-#pragma GCC unroll 4
-        for (c = first; c < end; c++)
-            tallies[*c] += y;
+        FOR_ENTRIES(first, end, tallies[columns[e]] += y);
         bias += y * bias_step;
         log_update(state, &s, at, state->steps[y > 0]);
         if (state->log.count == state->log_limit) {

@@ -1,8 +1,8 @@
 /* Sparse rows whose values are all 1, such as one-hot codes and sets of words.
  *
- * With whole steps, every weight and every partial score is a whole number of steps. While those stay
- * below 2^53 the rule rounds nothing, so integers give its very result, in any order and without the
- * latency of floating-point sums. */
+ * With whole steps, every weight and every partial score is a whole number of steps. While those
+ * stay below 2^53 the rule rounds nothing, so integers give its very result, in any order and
+ * without the latency of floating-point sums. */
 #ifndef PLA_CORE_INDICATOR_H
 #define PLA_CORE_INDICATOR_H
 

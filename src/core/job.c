@@ -1,5 +1,7 @@
 #include "job.h"
 
+#include <string.h>
+
 void pla_job_fail(job *j, pla_status status, size_t row)
 {
     pla_status none = PLA_OK;
@@ -36,21 +38,30 @@ const byte_copy *pla_job_byte_copy(job *j, const span *all)
     return j->byte_copy.rows.values ? &j->byte_copy : NULL;
 }
 
-const float *pla_job_float_copy(job *j, const span *all)
+static void make_float_copy(job *j, const span *all, size_t width)
 {
     const size_t n = all->features;
     const pla_type type = j->feed.layout.type;
-    pthread_mutex_lock(&j->lock);
-    if (take_room(j, &j->float_copy_tried, all->count * n * sizeof(float))) {
-        j->float_copy = pla_pool_optional(&j->copies, all->count, n * sizeof(float));
-        for (size_t i = 0; j->float_copy && i < all->count; i++) {
-            if (all->rows && i + all->lookahead < all->count)
-                prefetch_bytes(span_values(all, i + all->lookahead), n * type_size(type));
-            j->feed.backend->rows[type].to_floats(n, span_values(all, i), j->float_copy + i * n);
-        }
+    float *values = pla_pool_optional(&j->copies, all->count, width * sizeof *values);
+    for (size_t i = 0; values && i < all->count; i++) {
+        if (all->rows && i + all->lookahead < all->count)
+            prefetch_bytes(span_values(all, i + all->lookahead), n * type_size(type));
+        j->feed.backend->rows[type].to_floats(n, span_values(all, i), values + i * width);
+        memset(values + i * width + n, 0, (width - n) * sizeof *values);
     }
+    j->float_copy = (span){.values = values, .pitch = width * sizeof *values, .features = width};
+}
+
+const span *pla_job_float_copy(job *j, const span *all)
+{
+    /* Rows of doubles leave room for padding, which spares the kernel a partial load. */
+    const size_t unit = j->feed.layout.type == PLA_F64 ? j->feed.backend->lanes : 1;
+    const size_t width = (all->features + unit - 1) / unit * unit;
+    pthread_mutex_lock(&j->lock);
+    if (take_room(j, &j->float_copy_tried, all->count * width * sizeof(float)))
+        make_float_copy(j, all, width);
     pthread_mutex_unlock(&j->lock);
-    return j->float_copy;
+    return j->float_copy.values ? &j->float_copy : NULL;
 }
 
 void pla_job_count(job *j, const stage_counts *counts)
@@ -64,6 +75,6 @@ void pla_job_count(job *j, const stage_counts *counts)
     total->in_integers += counts->in_integers;
     total->in_floats += counts->in_floats;
     total->in_copy += counts->in_copy;
-total->exact += counts->exact;
+    total->exact += counts->exact;
     pthread_mutex_unlock(&j->lock);
 }

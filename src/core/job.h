@@ -14,7 +14,7 @@ typedef struct stage_counts {
     uint64_t sifted;
     uint64_t in_integers;
     uint64_t in_floats;
-uint64_t in_copy; /* those in floats that read the float copy */
+    uint64_t in_copy; /* those in floats that read the float copy */
     uint64_t exact;
 } stage_counts;
 
@@ -50,8 +50,8 @@ typedef struct job {
     double progress;
     bool byte_copy_tried;
     byte_copy byte_copy;
-bool float_copy_tried;
-float *float_copy;
+    bool float_copy_tried;
+    span float_copy;
     pool copies;
 } job;
 
@@ -62,7 +62,7 @@ void pla_job_progress(job *j, double gained);
 
 /* Copies of `all` in the order of its visits, made on first use, or NULL if there is no room. */
 const byte_copy *pla_job_byte_copy(job *j, const span *all);
-const float *pla_job_float_copy(job *j, const span *all);
+const span *pla_job_float_copy(job *j, const span *all);
 
 void pla_job_count(job *j, const stage_counts *counts);
 

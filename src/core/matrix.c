@@ -82,9 +82,9 @@ pla_status pla_matrix_check(const pla_matrix *x, pla_error *error)
         return FAIL(error, PLA_ERROR_ARGUMENT, "the stride of %zu is less than the %zu features",
                     x->stride, x->features);
     if (!x->starts || is_well_formed(x))
-return PLA_OK;
-pla_status status = PLA_OK;
-for (size_t i = 0; i < x->rows && !status; i++)
+        return PLA_OK;
+    pla_status status = PLA_OK;
+    for (size_t i = 0; i < x->rows && !status; i++)
         status = check_sparse_row(x, i, error);
     return status;
 }

@@ -7,7 +7,6 @@ core_sources = files(
   'filter.c',
   'follow.c',
   'generate.c',
-  'indicator.c',
   'job.c',
   'matrix.c',
   'mistakes.c',
@@ -20,7 +19,6 @@ core_sources = files(
   'predict.c',
   'referee.c',
   'repeat.c',
-  'rule.c',
   'run.c',
   'scaling.c',
   'scan.c',
@@ -32,14 +30,20 @@ core_sources = files(
   'train.c',
 )
 
+# Their loops are short or serial, and the vectorizer only adds branches to them.
+serial_sources = files('indicator.c', 'rule.c')
+
 # The tests of the stages link these parts directly, to reach what libpla hides.
-pla_parts = kernel_parts + static_library('core', core_sources,
-  c_args: '-DPLA_VERSION="@0@"'.format(meson.project_version()),
-  include_directories: [public_include, private_include],
-  dependencies: [libm, threads],
-  gnu_symbol_visibility: 'hidden',
-  pic: true,
-)
+pla_parts = kernel_parts
+foreach part : [['core', core_sources, []], ['serial', serial_sources, ['-fno-tree-vectorize']]]
+  pla_parts += static_library(part[0], part[1],
+    c_args: part[2] + ['-DPLA_VERSION="@0@"'.format(meson.project_version())],
+    include_directories: [public_include, private_include],
+    dependencies: [libm, threads],
+    gnu_symbol_visibility: 'hidden',
+    pic: true,
+  )
+endforeach
 
 libpla = library('pla',
   dependencies: [libm, threads],

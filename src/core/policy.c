@@ -3,12 +3,12 @@
 
 enum {
     REVIEW_VISITS = 2048,
-FAR_BYTES = 24 << 20, /* more than a last-level cache can be counted on to hold */
-COPY_EPOCHS = 8,
+    FAR_BYTES = 24 << 20, /* more than a last-level cache can be counted on to hold */
+    COPY_EPOCHS = 8,
     SIEVE_MIN_FEATURES = 32,
     SIEVE_MIN_BYTES = 1 << 20,
     SCREEN_MIN_ROWS = 512,
-    SCREEN_EPOCHS = 4,
+    SCREEN_EPOCHS = 12,
     PASSES_PER_SNAPSHOT = 4
 };
 
@@ -25,14 +25,16 @@ static bool filter_pays(const run *r)
     return r->job->hooks.eager || filtered < exact;
 }
 
-/* Rows after a mistake in a tile are scored again, while a taller tile shares more of its loads. Rows
- * from memory arrive fastest when they are asked for steadily, a few at a time. */
+/* Rows after a mistake in a tile are scored again, while a taller tile shares more of its loads.
+ * Rows from memory arrive fastest when they are asked for steadily, a few at a time. */
 static int tile_height(const run *r)
 {
     const feed *f = &r->job->feed;
-    const size_t bytes = f->layout.features * (r->floats ? sizeof(float) : type_size(f->layout.type));
+    const size_t bytes =
+        f->layout.features * (r->floats ? sizeof(float) : type_size(f->layout.type));
     const size_t vectors = f->layout.features / (f->backend->lanes * (r->whole_steps ? 2 : 1));
-    const double waste = r->policy.mistake_rate * (double)vectors * (r->arithmetic == ARITHMETIC_F64 ? 2 : 1);
+    const double waste =
+        r->policy.mistake_rate * (double)vectors * (r->arithmetic == ARITHMETIC_F64 ? 2 : 1);
     const bool streamed = r->job->classifiers == 1 && !r->screening && !r->policy.sieve &&
                           bytes * f->data.x.rows > FAR_BYTES;
     if (waste > 24 || (streamed && bytes > 512))
@@ -89,15 +91,16 @@ static bool can_open(run *r, pool *trial)
     return opened;
 }
 
-/* A copy is made once it has been missed for about as long as it takes, if as long is still to come. */
+/* A copy is made once it has been missed for about as long as it takes, if as long is still to
+ * come. */
 static bool worth_a_copy(const run *r, uint64_t epochs)
 {
     epochs /= smaller(r->job->classifiers, 4);
     return r->epoch > epochs / 2 && r->job->options.max_epochs - r->epoch >= epochs;
 }
 
-/* Floats halve the work on doubles, and spare a shuffled order its jumps through memory. Updates still
- * read doubles, so there must be few. */
+/* Floats halve the work on doubles, and spare a shuffled order its jumps through memory. Updates
+ * still read doubles, so there must be few. */
 static bool float_copy_pays(const run *r, const span *all)
 {
     const pla_type type = r->job->feed.layout.type;
@@ -140,7 +143,7 @@ static bool open_screen(run *r, const span *all)
         return true;
     pool trial = {0};
     screen opened;
-    pla_screen_open(&opened, all->features, &trial);
+    pla_screen_open(&opened, all->features, r->job->classifiers, &trial);
     if (can_open(r, &trial))
         r->screen = opened;
     return r->screen.features;
@@ -163,28 +166,28 @@ static bool open_sieve(run *r, const span *all)
     return true;
 }
 
-/* The work so far, in full rows read. */
 static uint64_t rows_read(const run *r)
 {
-    return scored(&r->counts) - r->counts.sifted * 3 / 4;
+    return scored(&r->counts) - r->counts.sifted;
 }
 
-/* A snapshot that is in use costs about a pass, so one is taken after the work of a few. */
+/* A snapshot that is in use costs about a pass, so one is taken after the work of a few. Sifted
+ * rows count for less: they are shorter, and without a list a new snapshot would not spare them. */
 static bool snapshot_is_due(const run *r, const span *all)
 {
-    const bool in_use = r->screen.kept.places || r->policy.sieve;
-    const uint64_t passes = in_use && !r->job->hooks.eager ? PASSES_PER_SNAPSHOT : 1;
-    return rows_read(r) - r->policy.read_at_snapshot >= passes * all->count;
+    const policy *p = &r->policy;
+    const bool listed = r->screen.kept.places;
+    const uint64_t sifted = (r->counts.sifted - p->sifted_at_snapshot) / (listed ? 4 : 12);
+    const uint64_t passes = (listed || p->sieve) && !r->job->hooks.eager ? PASSES_PER_SNAPSHOT : 1;
+    return rows_read(r) - p->read_at_snapshot + sifted >= passes * all->count;
 }
 
 static void take_snapshot(run *r, const span *all)
 {
     const job *j = r->job;
     policy *p = &r->policy;
-    /* All classifiers' lists together stay within a few words per row. */
-    const size_t most = j->hooks.eager ? all->count : 3 * all->count / larger(j->classifiers, 5);
     pla_screen_rebuild(&r->screen, j->feed.backend, &j->feed.layout, all, r->outcome->positive,
-                       j->options.margin, most);
+                       j->options.margin);
     p->failed_screens = r->screen.kept.places ? 0 : p->failed_screens + 1;
     if (p->failed_screens == 3) {
         p->failed_screens = 0;
@@ -197,19 +200,22 @@ void pla_policy_plan_epoch(run *r, const span *all)
     policy *p = &r->policy;
     if (!p->filter)
         return;
-    const float *floats =
+    const span *floats =
         r->floats || !float_copy_pays(r, all) ? r->floats : pla_job_float_copy(r->job, all);
     const bool sieve = sieve_pays(r, all) && open_sieve(r, all);
     const bool screen = sieve || (screen_pays(r, all) && open_screen(r, all));
     const bool snapshot = screen && p->screen && snapshot_is_due(r, all);
     p->reviewed = r->counts;
-    if (floats == r->floats && (sieve && r->screen.anchored) == p->sieve && screen == p->screen && !snapshot)
+    if (floats == r->floats && (sieve && r->screen.anchored) == p->sieve && screen == p->screen &&
+        !snapshot)
         return;
     settle_scan(r);
     if (snapshot)
         take_snapshot(r, all);
-    if (snapshot || screen != p->screen)
+    if (snapshot || screen != p->screen) {
         p->read_at_snapshot = rows_read(r);
+        p->sifted_at_snapshot = r->counts.sifted;
+    }
     r->floats = floats;
     p->sieve = sieve && r->screen.anchored;
     p->screen = screen;

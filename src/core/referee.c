@@ -30,7 +30,8 @@ size_t pla_referee_judge(const referee *r, const span *s, size_t first, size_t c
     const feed *f = r->feed;
     verdicts v = {.doubtful = UINT64_MAX >> (BLOCK_ROWS - count)};
     if (r->filtering && s->norms)
-        v = f->backend->filters[float_arithmetic(f->layout.type)].judge(s, first, count, &r->filter, NULL);
+        v = f->backend->filters[float_arithmetic(f->layout.type)].judge(s, first, count, &r->filter,
+                                                                        NULL);
 
     for (uint64_t open = v.doubtful & ~v.mistakes; open; open &= open - 1) {
         const size_t i = (size_t)__builtin_ctzll(open);

@@ -30,41 +30,29 @@ INLINE double entry_value(form f, const layout *l, size_t e)
 INLINE double score(form f, const layout *l, const void *row, plane p)
 {
     double sum = 0;
-    if (f.sparse) {
-        const size_t *starts = row;
-        const size_t end = starts[1];
-#pragma GCC unroll 4
-for (size_t e = starts[0]; e < end; e++)
-            sum += p.w[l->columns[e]] * entry_value(f, l, e);
-    } else {
-        #pragma GCC unroll 4
-for (size_t j = 0; j < l->features; j++)
-            sum += p.w[j] * value_at(f.type, row, j);
-    }
+    const size_t *starts = row;
+    if (f.sparse)
+        FOR_ENTRIES(starts[0], starts[1], sum += p.w[l->columns[e]] * entry_value(f, l, e));
+    else
+        FOR_ENTRIES(0, l->features, sum += p.w[e] * value_at(f.type, row, e));
     return sum + p.bias;
 }
 
 INLINE void add_row(form f, const layout *l, const void *row, double step, double *restrict w)
 {
-    if (f.sparse) {
-        const size_t *starts = row;
-        const size_t end = starts[1];
-#pragma GCC unroll 4
-for (size_t e = starts[0]; e < end; e++)
-            w[l->columns[e]] += step * entry_value(f, l, e);
-    } else {
-        #pragma GCC unroll 4
-for (size_t j = 0; j < l->features; j++)
-            w[j] += step * value_at(f.type, row, j);
-    }
+    const size_t *starts = row;
+    if (f.sparse)
+        FOR_ENTRIES(starts[0], starts[1], w[l->columns[e]] += step * entry_value(f, l, e));
+    else
+        FOR_ENTRIES(0, l->features, w[e] += step * value_at(f.type, row, e));
 }
 
-INLINE scan_result visit_rows(form f, const layout *given, const span *rows, scan *state, size_t until,
-                              double margin, plane *result)
+INLINE scan_result visit_rows(form f, const layout *given, const span *rows, scan *state,
+                              size_t until, double margin, plane *result)
 {
     static const double signs[2] = {-1, 1};
     /* Local copies stay in registers across the stores to the log. */
-const layout l = *given;
+    const layout l = *given;
     const span s = *rows;
     const int32_t positive = state->filter.positive;
     plane p = *result;

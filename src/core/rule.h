@@ -4,6 +4,20 @@
 
 #include "matrix.h"
 
+/* Does `statement` for each e from `first` to `end` - 1: by fours, then a pair, then one. A short
+ * row takes few branches, and rows of like lengths take like ones. */
+#define FOR_ENTRIES(first, end, statement)                                                         \
+    do {                                                                                           \
+        size_t e = (first);                                                                        \
+        const size_t stop = (end);                                                                 \
+        while (e + 4 <= stop)                                                                      \
+            (statement), e++, (statement), e++, (statement), e++, (statement), e++;                \
+        if (e + 2 <= stop)                                                                         \
+            (statement), e++, (statement), e++;                                                    \
+        if (e < stop)                                                                              \
+            (statement);                                                                           \
+    } while (0)
+
 /* How to read the rows of a span. */
 typedef struct layout {
     pla_type type;

@@ -43,6 +43,7 @@ static void use_tallies_if_exact(run *r)
 static void offer_to_pocket(run *r)
 {
     size_t bad_row;
+    widen_weights(r);
     if (!pla_pocket_offer(r->pocket, r->plane, &bad_row))
         pla_job_fail(r->job, PLA_ERROR_OVERFLOW, bad_row);
     pla_run_tick(r, r->job->feed.data.x.rows / 4);
@@ -78,7 +79,7 @@ void pla_run_open(run *r, job *j, size_t index, outcome *out)
     if (o->init && r->plane.w != out->kept.w)
         pla_copy_weights(n, out->kept.w, r->plane.w);
     r->whole_steps = filtered && j->feed.layout.type == PLA_U8 && has_whole_steps(r);
-use_tallies_if_exact(r);
+    use_tallies_if_exact(r);
     if (r->pocket)
         offer_to_pocket(r);
     pla_policy_start(r);
@@ -89,9 +90,10 @@ static void leave_outcome(run *r)
 {
     const size_t n = r->job->feed.layout.features;
     outcome *out = r->outcome;
+    widen_weights(r);
     if (r->tallies)
-pla_tallies_to_plane(n, r->tallies, r->job->options.eta, &r->plane);
-out->epochs = r->epoch;
+        pla_tallies_to_plane(n, r->tallies, r->job->options.eta, &r->plane);
+    out->epochs = r->epoch;
     out->updates = r->updates;
     if (out->average.w) {
         const double visits = r->visits ? (double)r->visits : 1;
@@ -125,6 +127,7 @@ static void show(run *r, bool ends_epoch)
     job *j = r->job;
     if (!j->hooks.observe || j->status)
         return;
+    widen_weights(r);
     sighting seen = {r->index, r->epoch, r->updates, ends_epoch, r->plane};
     if (j->scaling.sd) {
         pla_copy_weights(j->feed.layout.features, r->plane.w, r->seen);
@@ -154,8 +157,7 @@ static void apply_log(run *r, updater by)
     const feed *f = &r->job->feed;
     const update_log *log = &r->scan.log;
     if (by == BY_FILTER && r->arithmetic == ARITHMETIC_U8_I16)
-        f->backend->i16_to_f64(f->layout.features, r->scan.filter.w, r->job->options.eta,
-                               r->plane.w);
+        r->stale = true;
     else if (by != BY_FILTER || r->arithmetic != ARITHMETIC_F64)
         pla_rule_add(f->backend, &f->layout, log->count, log->values, log->steps, r->plane.w);
     add_to_bias(r, log->count, log->steps, &r->plane.bias);

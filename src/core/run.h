@@ -31,6 +31,7 @@ typedef struct policy {
     uint64_t next_sieve_epoch;
     uint64_t next_screen_epoch;
     uint64_t read_at_snapshot;
+    uint64_t sifted_at_snapshot;
     uint64_t failed_screens;
 } policy;
 
@@ -54,11 +55,12 @@ typedef struct run {
     stage_counts counts;
     bool filtering; /* whether the scan's filter follows the weights */
     arithmetic arithmetic;
+    bool stale;       /* the settled weights are in the 16-bit filter alone: see widen_weights */
     bool whole_steps; /* every weight is, and will stay, a whole number of steps */
     float *shadow;
-    const float *floats; /* NULL, or the copy that the filter reads */
-int64_t *tallies; /* NULL, or the weights and bias in steps, for indicator rows */
-const byte_copy *bytes;
+    const span *floats; /* NULL, or the copy that the filter reads */
+    int64_t *tallies;   /* NULL, or the weights and bias in steps, for indicator rows */
+    const byte_copy *bytes;
     sieve sieve;
     screen screen;
     bool screening; /* whether the screen's list may be used */
@@ -87,6 +89,16 @@ static inline bool scans(const pla_options *o)
 static inline uint64_t updates_made(const run *r)
 {
     return r->updates + r->scan.log.count;
+}
+
+/* To be called before the weights of a settled run are read. */
+static inline void widen_weights(run *r)
+{
+    const feed *f = &r->job->feed;
+    if (r->stale)
+        f->backend->i16_to_f64(f->layout.features, (void *)r->shadow, r->job->options.eta,
+                               r->plane.w);
+    r->stale = false;
 }
 
 /* Who made the updates in the log. */

@@ -15,9 +15,11 @@ static progress visit_exactly(run *r, const span *s, size_t until)
 {
     const size_t from = r->scan.at;
     const layout *l = &r->job->feed.layout;
-const double margin = r->job->options.margin;
-const scan_result result = r->tallies ? pla_indicator_scan(l, s, &r->scan, until, margin, r->tallies) : pla_rule_scan(l, s, &r->scan, until, margin, &r->plane);
-*(r->tallies ? &r->counts.in_integers : &r->counts.exact) += r->scan.at - from;
+    const double margin = r->job->options.margin;
+    const scan_result result = r->tallies
+                                   ? pla_indicator_scan(l, s, &r->scan, until, margin, r->tallies)
+                                   : pla_rule_scan(l, s, &r->scan, until, margin, &r->plane);
+    *(r->tallies ? &r->counts.in_integers : &r->counts.exact) += r->scan.at - from;
     if (result == SCAN_UNDECIDED) {
         r->place = span_place(s, r->scan.at);
         return NOT_FINITE;
@@ -32,8 +34,9 @@ const scan_result result = r->tallies ? pla_indicator_scan(l, s, &r->scan, until
 static span in_float_copy(const run *r, const span *s)
 {
     span copy = *s;
-    copy.values = r->floats;
-    copy.pitch = s->features * sizeof *r->floats;
+    copy.values = r->floats->values;
+    copy.pitch = r->floats->pitch;
+    copy.features = r->floats->features;
     copy.rows = s->places;
     return copy;
 }
@@ -42,13 +45,14 @@ static progress visit_filtered(run *r, const span *s, size_t until)
 {
     const size_t from = r->scan.at;
     span copy;
-r->scan.source = s;
-if (r->floats)
-    copy = in_float_copy(r, s);
-if (r->floats && r->job->feed.layout.type == PLA_F32 && !s->weights)
-    r->scan.source = &copy; /* the same values, and already in cache */
-const scan_result result = r->job->feed.backend->filters[r->arithmetic].scan(r->floats ? &copy : s, &r->scan, until);
-r->counts.in_copy += r->floats ? r->scan.at - from : 0;
+    r->scan.source = s;
+    if (r->floats)
+        copy = in_float_copy(r, s);
+    if (r->floats && r->job->feed.layout.type == PLA_F32 && !s->weights)
+        r->scan.source = &copy; /* the same values, and already in cache */
+    const scan_result result =
+        r->job->feed.backend->filters[r->arithmetic].scan(r->floats ? &copy : s, &r->scan, until);
+    r->counts.in_copy += r->floats ? r->scan.at - from : 0;
     *(r->arithmetic == ARITHMETIC_U8_I16 ? &r->counts.in_integers : &r->counts.in_floats) +=
         r->scan.at - from;
     if (result == SCAN_DONE)
@@ -59,6 +63,7 @@ r->counts.in_copy += r->floats ? r->scan.at - from : 0;
         return SETTLED;
     }
     pla_run_settle(r, BY_FILTER);
+    widen_weights(r);
     r->policy.undecided++;
     return visit_exactly(r, s, r->scan.at + 1) == NOT_FINITE ? NOT_FINITE : SETTLED;
 }
@@ -92,12 +97,14 @@ static progress visit_screened(run *r, size_t places)
 {
     const span *kept = &r->screen.kept;
     const size_t from = r->place;
-    const size_t first = pla_screen_find(&r->screen, from);
+    const size_t first = pla_screen_find(&r->screen, from, r->scan.at);
     r->scan.at = first;
     const progress result = visit(r, kept, kept->count);
     if (result == ROWS_DONE)
         r->place = places;
-    const size_t end = result == ROWS_DONE ? kept->count : pla_screen_find(&r->screen, r->place);
+    const size_t end =
+        result == ROWS_DONE ? kept->count : pla_screen_find(&r->screen, r->place, r->scan.at);
+    r->scan.at = end;
     r->counts.screened += r->place - from - (end - first);
     return result;
 }

@@ -20,11 +20,12 @@
 #include <math.h>
 #include <string.h>
 
-enum { SAMPLE_BLOCKS = 8, ANCHOR_ROUNDINGS = 8 /* see sieve.c */ };
+enum { SAMPLE_BLOCKS = 8, PACKED_BYTES_PER_ROW = 16, ANCHOR_ROUNDINGS = 8 /* see sieve.c */ };
 
-void pla_screen_open(screen *sc, size_t features, pool *memory)
+void pla_screen_open(screen *sc, size_t features, size_t sharers, pool *memory)
 {
     *sc = (screen){.features = features,
+                   .sharers = sharers,
                    .snapshot.w = pla_pool_zeros(memory, features, sizeof(double)),
                    .sum.w = pla_pool_zeros(memory, features, sizeof(double)),
                    .shadow = pla_pool_zeros(memory, features, sizeof(float))};
@@ -44,8 +45,8 @@ double pla_screen_watch(screen *sc, const backend *b, plane p, double length, do
 {
     const size_t n = sc->features;
     sc->multiple = 0;
-if (!in_range(length))
-return 0;
+    if (!in_range(length))
+        return 0;
     b->axpy_f64(n, 1, p.w, sc->sum.w);
     sc->sum.bias += p.bias;
     sc->sightings++;
@@ -57,8 +58,8 @@ return 0;
     if (!(t > 0))
         return 0;
     if (2 * t * along >= length * length)
-sc->multiple = t;
-const double rounding = 8 * (double)(n + 4) * 0x1p-53;
+        sc->multiple = t;
+    const double rounding = 8 * (double)(n + 4) * 0x1p-53;
     const double distance = sqrt(length * length * (1 + rounding) - t * along);
     const double needed = distance + (t < 1 ? (1 - t) * margin : 0);
     if (needed > t * sc->widest)
@@ -70,7 +71,7 @@ const double rounding = 8 * (double)(n + 4) * 0x1p-53;
 static uint64_t near_rows(const filter_kernels *kernels, const span *all, size_t first,
                           const filter *f, float *scores)
 {
-return kernels->judge(all, first, smaller(BLOCK_ROWS, all->count - first), f, scores).doubtful;
+    return kernels->judge(all, first, smaller(BLOCK_ROWS, all->count - first), f, scores).doubtful;
 }
 
 static size_t estimate_near_rows(const filter_kernels *kernels, const span *all, const filter *f)
@@ -85,14 +86,15 @@ static size_t estimate_near_rows(const filter_kernels *kernels, const span *all,
     return (size_t)((double)near / (double)seen * (double)all->count);
 }
 
-/* One pass over the rows, which fills the anchors and lists up to `most` places. Returns how many are
- * near, or SIZE_MAX if they did not fit. */
+/* One pass over the rows, which fills the anchors and lists up to `most` places. Returns how many
+ * are near, or SIZE_MAX if they did not fit. */
 static size_t survey(screen *sc, const filter_kernels *kernels, const span *all, const filter *f,
                      float slack, uint32_t *places, size_t most)
 {
     size_t count = places ? 0 : SIZE_MAX;
-    for (size_t first = 0; first < all->count && (sc->anchors || count <= most); first += BLOCK_ROWS) {
-        float scores[BLOCK_ROWS];
+    for (size_t first = 0; first < all->count && (sc->anchors || count <= most);
+         first += BLOCK_ROWS) {
+        float scores[BLOCK_ROWS + 2];
         uint64_t near = near_rows(kernels, all, first, f, sc->anchors ? scores : NULL);
         for (; near && count <= most; near &= near - 1)
             places[count++] = (uint32_t)first + (uint32_t)__builtin_ctzll(near);
@@ -100,6 +102,23 @@ static size_t survey(screen *sc, const filter_kernels *kernels, const span *all,
             sc->anchors[i] = scores[i - first] - slack * all->norms[i];
     }
     return count <= most ? count : SIZE_MAX;
+}
+
+/* Rows that take little room are copied, so that the scan finds them together and in cache. */
+static void pack_rows(screen *sc, size_t row_bytes, size_t all_rows)
+{
+    span *kept = &sc->kept;
+    const bool small = kept->count * row_bytes <= all_rows * PACKED_BYTES_PER_ROW / sc->sharers;
+    char *values =
+        small && !kept->weights ? pla_pool_optional(&sc->lists, kept->count, row_bytes) : NULL;
+    if (!values)
+        return;
+    for (size_t i = 0; i < kept->count; i++)
+        memcpy(values + i * row_bytes, span_values(kept, i), row_bytes);
+    kept->values = values;
+    kept->pitch = row_bytes;
+    kept->rows = NULL;
+    kept->lookahead = 0;
 }
 
 static void keep_rows(screen *sc, const span *all, uint32_t *places, size_t count)
@@ -123,7 +142,7 @@ static void keep_rows(screen *sc, const span *all, uint32_t *places, size_t coun
 }
 
 void pla_screen_rebuild(screen *sc, const backend *b, const layout *l, const span *all,
-                        int32_t positive, double margin, size_t most)
+                        int32_t positive, double margin)
 {
     if (sc->sightings == 0)
         return;
@@ -151,6 +170,7 @@ void pla_screen_rebuild(screen *sc, const backend *b, const layout *l, const spa
     if (!in_range(length))
         return;
 
+    const size_t most = 3 * all->count / larger(sc->sharers, 5);
     const float slack = f.slack;
     f.slack += (float)(1.001 * sc->radius);
     const bool selective = sc->radius > 0 && estimate_near_rows(&b->filters[a], all, &f) <= most;
@@ -158,11 +178,15 @@ void pla_screen_rebuild(screen *sc, const backend *b, const layout *l, const spa
     const size_t count = survey(sc, &b->filters[a], all, &f, slack, places, most);
     if (places && count != SIZE_MAX)
         keep_rows(sc, all, places, count);
+    if (sc->kept.places)
+        pack_rows(sc, l->features * type_size(l->type), all->count);
 }
 
-size_t pla_screen_find(const screen *sc, size_t place)
+size_t pla_screen_find(const screen *sc, size_t place, size_t guess)
 {
     const uint32_t *places = sc->kept.places;
+    if (guess > 0 && guess < sc->kept.count && places[guess - 1] < place && places[guess] >= place)
+        return guess;
     size_t first = 0;
     for (size_t left = place ? sc->kept.count : 0; left > 0;) {
         const size_t half = left / 2;

@@ -67,9 +67,10 @@ static void measure(const feed *f, span *s, float *norms)
     const bool integers = f->layout.type == PLA_U8 && s->features <= MAX_FEATURES_IN_INTEGERS;
     const arithmetic a = integers ? ARITHMETIC_U8_I16 : float_arithmetic(f->layout.type);
     span rows = *s;
-if (!rows.rows && s->count * s->pitch <= 2 * (size_t)WINDOW_BYTES)
-    rows.lookahead = 0; /* the scan of the last window fetched these, while it had work to overlap */
-f->backend->filters[a].measure(&rows, 0, s->count, norms);
+    if (!rows.rows && s->count * s->pitch <= 2 * (size_t)WINDOW_BYTES)
+        rows.lookahead =
+            0; /* the scan of the last window fetched these, while it had work to overlap */
+    f->backend->filters[a].measure(&rows, 0, s->count, norms);
     s->norms = norms;
 }
 

@@ -1,7 +1,7 @@
 /* The bound.
  *
- * Bytes are coarse, so they are only asked about the small part of the weights that has changed since
- * the screen's snapshot v. With w = t v + d, and the bias counted as a weight,
+ * Bytes are coarse, so they are only asked about the small part of the weights that has changed
+ * since the screen's snapshot v. With w = t v + d, and the bias counted as a weight,
  *
  *     y (w . x)  =  t y (v . x) + y (d . x)  >=  t anchor + y (d . x).
  *
@@ -20,7 +20,8 @@
  * |w| <= 2 t |v| then. The doubles here, and the rule's where t = 0, are off by (n + 4) 2^-53 of
  * c |w| |(m, 1)| + |g| (|q| + |r|). The first part goes on the margin, and the rest is far below u.
  *
- * A row whose float norm is not finite is never cleared, so the filter's bound on overflow holds. */
+ * A row whose float norm is not finite is never cleared, so the filter's bound on overflow holds.
+ */
 #include "sieve.h"
 
 #include "parallel.h"
@@ -28,7 +29,13 @@
 #include <math.h>
 #include <string.h>
 
-enum { SAMPLE_ROWS = 512, CHUNK = 1024, ROW_ALIGNMENT = 16, LOOKAHEAD_BYTES = 2048 };
+enum {
+    SAMPLE_ROWS = 512,
+    CHUNK = 1024,
+    ROW_ALIGNMENT = 16,
+    LOOKAHEAD_BYTES = 2048,
+    SIFT_BYTES = 16 << 10
+};
 
 /* Added to each end of a sample's range. It takes a normal column from 3 to 4 deviations, about
  * where clipping and coarseness balance. */
@@ -134,7 +141,7 @@ bool pla_byte_copy_make(byte_copy *copy, const backend *b, pla_type type, const 
                         .pitch = job.pitch,
                         .features = job.pitch, /* the padding spares the kernel a partial load */
                         .count = all->count,
-                        
+
                         .norms = job.norms,
                         .lookahead = larger(8, LOOKAHEAD_BYTES / job.pitch),
                         .extent = all->count};
@@ -162,7 +169,8 @@ void pla_sieve_follow(sieve *sv, const backend *b, const byte_copy *copy, const 
         g[j] *= copy->step[j];
     /* The floor is for squares that underflow, and the ceiling keeps every float here finite. */
     const double g_length = sqrt(b->dot_f64(n, g, g)) + 0x1p-500;
-    const double c = fmin(pla_filter_i16_scale(n, b->magnitude_bound(n, g), g_length), 0x1p50 / length);
+    const double c =
+        fmin(pla_filter_i16_scale(n, b->magnitude_bound(n, g), g_length), 0x1p50 / length);
     b->f64_to_i16(n, g, c, sv->filter.w);
 
     const double in_doubles = (double)(n + 4) * 0x1p-51 * c * length * copy->shift_length;
@@ -181,7 +189,8 @@ static uint64_t doubtful_rows(const sieve *sv, const backend *b, const byte_copy
     float bands[BLOCK_ROWS];
     for (size_t i = 0; i < count; i++) {
         const size_t place = span_place(s, first + i);
-        bands[i] = sv->residual_factor * copy->rows.norms[place] - sv->anchor_factor * sv->anchors[place];
+        bands[i] =
+            sv->residual_factor * copy->rows.norms[place] - sv->anchor_factor * sv->anchors[place];
     }
     span block = copy->rows;
     block.count = count;
@@ -198,9 +207,11 @@ static uint64_t doubtful_rows(const sieve *sv, const backend *b, const byte_copy
 size_t pla_sieve_sift(const sieve *sv, const backend *b, const byte_copy *copy, const span *s,
                       size_t first, size_t end, sifted *out)
 {
+    /* What is sifted past a mistake is wasted, and a row that is not cleared may well be one. */
+    const size_t most = smaller(BLOCK_ROWS, larger(8, SIFT_BYTES / copy->rows.pitch / 8 * 8));
     size_t count = 0;
-    while (first < end && count <= SIFTED_CAPACITY - BLOCK_ROWS) {
-        const size_t block = smaller(BLOCK_ROWS, end - first);
+    while (first < end && count < SIFTED_ENOUGH) {
+        const size_t block = smaller(most, end - first);
         for (uint64_t left = doubtful_rows(sv, b, copy, s, first, block); left; left &= left - 1) {
             const size_t i = first + (size_t)__builtin_ctzll(left);
             prefetch_bytes(span_values(s, i), smaller(s->pitch, 512));

@@ -16,13 +16,13 @@ typedef struct byte_copy {
 typedef struct sieve {
     size_t features;
     filter filter;
-const float *anchors;
-float anchor_factor;
-float residual_factor;
-double *scaled; /* room for the weights, before they are rounded */
+    const float *anchors;
+    float anchor_factor;
+    float residual_factor;
+    double *scaled; /* room for the weights, before they are rounded */
 } sieve;
 
-enum { SIFTED_CAPACITY = 2 * BLOCK_ROWS };
+enum { SIFTED_ENOUGH = 2, SIFTED_CAPACITY = SIFTED_ENOUGH + BLOCK_ROWS };
 
 /* The rows that a sieve could not clear. */
 typedef struct sifted {
@@ -42,9 +42,10 @@ bool pla_byte_copy_make(byte_copy *copy, const backend *b, pla_type type, const 
 
 void pla_sieve_open(sieve *sv, size_t features, int32_t positive, pool *memory);
 
-/* Sets the sieve to `p`, whose |(w, bias)| is `length`. The screen is anchored, and has seen `p`. */
-void pla_sieve_follow(sieve *sv, const backend *b, const byte_copy *copy, const screen *sc, plane p, double length,
-                      double margin);
+/* Sets the sieve to `p`, whose |(w, bias)| is `length`. The screen is anchored, and has seen `p`.
+ */
+void pla_sieve_follow(sieve *sv, const backend *b, const byte_copy *copy, const screen *sc, plane p,
+                      double length, double margin);
 
 /* Sifts some of the visits of `s` from `first`, at most to `end`. Returns where it stopped. */
 size_t pla_sieve_sift(const sieve *sv, const backend *b, const byte_copy *copy, const span *s,
