@@ -82,11 +82,7 @@ static scan_result NAME(scan)(const span *s, scan *state, size_t until)
         return NAME(scan_tiles)(s, state, until, (shape){.height = 1, .depth = 1});
     if (state->height == 4)
         return NAME(scan_tiles)(s, state, until, (shape){.height = 4, .depth = 1});
-    if (s->features <= LANES)
-        return NAME(scan_tiles)(s, state, until, (shape){8, 1, .vectors = 1});
-    if (s->features <= 2 * (size_t)LANES)
-        return NAME(scan_tiles)(s, state, until, (shape){8, 1, .vectors = 2});
-    return NAME(scan_tiles)(s, state, until, (shape){.height = 8, .depth = 1});
+    return BY_WIDTH(s, 8, 1, false, NAME(scan_tiles), state, until);
 }
 
 INLINE verdicts NAME(judge_tiles)(const span *rows, size_t first, size_t count, const filter *f,
@@ -112,13 +108,10 @@ static verdicts NAME(judge)(const span *s, size_t first, size_t count, const fil
 {
     if (s->lookahead && s->features * sizeof(ELEMENT) > 512)
         return NAME(judge_tiles)(s, first, count, f, scores, (shape){.height = 2, .depth = 1});
-    if (s->features <= LANES)
-        return NAME(judge_tiles)(s, first, count, f, scores, (shape){8, 1, .vectors = 1});
-    return NAME(judge_tiles)(s, first, count, f, scores, (shape){.height = 8, .depth = 1});
+    return BY_WIDTH(s, 8, 1, false, NAME(judge_tiles), first, count, f, scores);
 }
 
-INLINE void NAME(estimate_tiles)(const span *rows, size_t first, size_t count, shape shape,
-                                 const void *const *w, float *const *out)
+INLINE void NAME(estimate_tiles)(const span *rows, size_t first, size_t count, const void *const *w, float *const *out, shape shape)
 {
     const span s = *rows;
     for (size_t i = 0; i < count; i += shape.height) {
@@ -140,14 +133,14 @@ static void NAME(estimate)(const span *s, size_t first, size_t count, const void
                            float *const out[2])
 {
     if (w[1])
-        NAME(estimate_tiles)(s, first, count, (shape){.height = 4, .depth = 2}, w, out);
+        NAME(estimate_tiles)(s, first, count, w, out, (shape){.height = 4, .depth = 2});
     else
-        NAME(estimate_tiles)(s, first, count, (shape){4, 2, .squares = true}, w, out);
+        BY_WIDTH(s, 4, 2, true, NAME(estimate_tiles), first, count, w, out);
 }
 
 static void NAME(measure)(const span *s, size_t first, size_t count, float *norms)
 {
-    NAME(estimate_tiles)(s, first, count, (shape){8, 1, .squares = true}, NULL, &norms);
+    BY_WIDTH(s, 8, 1, true, NAME(estimate_tiles), first, count, NULL, &norms);
 }
 
 #undef FORMAT

@@ -31,21 +31,17 @@ static size_t visit_window(run *runs, size_t count, sequence *q, size_t first, s
         if (window->count == q->kept.count && window->count == q->all.count && r->epoch > 1)
             pla_policy_plan_epoch(r, window);
     }
-    const bool sharing = count > 1 && rows.lookahead;
-    rows.lookahead = sharing ? 0 : rows.lookahead;
+    const bool sharing = count > 1 && q->all.lookahead && !q->values;
+    const size_t row_bytes = rows.features * type_size(q->feed->layout.type);
+rows.lookahead = sharing ? 0 : rows.lookahead;
     for (size_t start = 0; start < window->count; start += block) {
         const size_t until = smaller(start + block, window->count);
-        size_t fetched = until;
         FOR_RUNNING (runs, count) {
-            /* Each run fetches its share of the next block, so that memory is busy throughout. */
-            const size_t share = until + block * (size_t)(r - runs + 1) / count;
-            for (; sharing && r->place < until && fetched < smaller(share, window->extent);
-                 fetched++)
-                prefetch_bytes(span_values(window, fetched),
-                               window->features * type_size(q->feed->layout.type));
             if (r->place >= until)
                 continue;
-            const size_t from = r->place;
+            if (sharing)
+pla_prefetch_part(window, row_bytes, until, block, (size_t)(r - runs), count);
+const size_t from = r->place;
             if (!pla_run_advance(r, window, until)) {
                 pla_job_fail(r->job, PLA_ERROR_OVERFLOW, pla_sequence_origin(q, first + r->place));
                 break;

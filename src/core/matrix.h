@@ -4,6 +4,9 @@
 
 #include "kernels/backend.h"
 
+/* The processor follows longer rows by itself, and a burst of prefetches only holds up the work. */
+enum { LONG_ROW_BYTES = 2048 };
+
 static inline size_t type_size(pla_type type)
 {
     return type == PLA_F64 ? sizeof(double) : type == PLA_F32 ? sizeof(float) : sizeof(uint8_t);
@@ -54,6 +57,10 @@ static inline size_t row_cost(const pla_matrix *x)
 /* All the rows in order, without labels or norms. A sparse row's `values` are its place in
  * `starts`. */
 span pla_matrix_span(const pla_matrix *x);
+
+/* Fetches part `part` of `parts` of the `count` dense rows from visit `first`. Work that passes over a
+ * block several times asks for a part of the next each time, and so keeps memory busy throughout. */
+void pla_prefetch_part(const span *s, size_t row_bytes, size_t first, size_t count, size_t part, size_t parts);
 
 /* Checks the shape, the limits and any sparse structure, but not the values. */
 pla_status pla_matrix_check(const pla_matrix *x, pla_error *error);

@@ -2,79 +2,106 @@
 
 #include "parallel.h"
 
-#include <stdatomic.h>
 #include <string.h>
 
-enum { RANKS = 1 << 11, PASSES_PER_SORT = 32 };
+enum { RANKS = 1 << 11, PASSES_PER_SORT = 32, MAX_COPIED_FEATURES = 1 << 16, BLOCK_BYTES = 16 << 10 };
 
 void pla_pocket_open(pocket *pk, const feed *f, int32_t positive, unsigned threads, plane best,
                      pool *memory)
 {
-    const size_t rows = f->data.x.rows;
-    *pk = (pocket){.best = best, .errors = SIZE_MAX, .threads = threads};
-    pk->order = pla_identity_order(rows, memory);
-    pk->ranks = pla_pool_array(memory, rows, sizeof *pk->ranks);
-    pla_referee_open(&pk->referee, f, positive, 0, true, memory);
+    const pla_matrix *x = &f->data.x;
+    const bool cheap_to_copy = x->features <= smaller(MAX_COPIED_FEATURES, stored_values(x) / MAX_CANDIDATES);
+    *pk = (pocket){.best = best, .sorted_for_best = true, .errors = SIZE_MAX, .threads = threads, .capacity = cheap_to_copy ? MAX_CANDIDATES : 1};
+    for (candidate *c = pk->candidates; c < pk->candidates + pk->capacity; c++) {
+        c->copy = cheap_to_copy ? pla_pool_zeros(memory, x->features, sizeof *c->copy) : NULL;
+        pla_referee_open(&c->referee, f, positive, 0, true, memory);
+    }
+    pk->order = pla_identity_order(x->rows, memory);
+    pk->ranks = pla_pool_array(memory, x->rows, sizeof *pk->ranks);
     pla_sequence_open(&pk->rows, f, pk->order, memory);
     pla_sequence_remember(&pk->rows, memory);
     if (!memory->failed)
         pla_sequence_complete(&pk->rows, threads);
 }
 
-typedef struct tally {
-    const pocket *pocket;
-    const span *window;
-    size_t first; /* in the window */
-    _Atomic size_t errors;
-    _Atomic size_t bad_visit;
-} tally;
-
-static void count_errors(void *context, size_t first, size_t end)
+static bool may_win(const pocket *pk, const candidate *c)
 {
-    tally *t = context;
-    size_t errors = 0;
-    for (size_t i = t->first + first; i < t->first + end; i += BLOCK_ROWS) {
-        const size_t count = smaller(BLOCK_ROWS, t->first + end - i);
-        uint64_t wrong = 0;
-        const size_t judged = pla_referee_judge(&t->pocket->referee, t->window, i, count, &wrong);
-        if (judged < count)
-            t->bad_visit = i + judged;
-        errors += (size_t)__builtin_popcountll(wrong);
-    }
-    t->errors += errors;
+    return c->errors < pk->errors && c->bad_place == SIZE_MAX;
 }
 
-/* Counts until the errors match the best. Fewer rows than are still lacking cannot end the count,
- * so that many are judged at a time. */
-static bool count_up_to_best(pocket *pk, size_t *errors, size_t *bad_row)
+typedef struct heat {
+    pocket *pocket;
+    const span *window;
+    size_t place;
+} heat;
+
+/* Part of a window. Dense rows that fit are gathered in `room`, since many candidates will read them. */
+static span block_of(const layout *l, const span *window, size_t first, size_t count, char *room)
 {
-    const pla_matrix *x = &pk->rows.feed->data.x;
-    tally t = {.pocket = pk, .bad_visit = SIZE_MAX};
-    for (size_t place = 0; place < x->rows && t.errors < pk->errors; place += t.window->count) {
-        t.window = pla_sequence_window(&pk->rows, place, true);
-        for (t.first = 0; t.first < t.window->count && t.errors < pk->errors;) {
-            const size_t wanted = larger(larger(pk->errors - t.errors, t.first / 8), BLOCK_ROWS);
-            const size_t count = smaller(wanted, t.window->count - t.first);
-            pla_parallel(pla_useful_threads(pk->threads, count, (double)row_cost(x)), count,
-                         count_errors, &t);
-            if (t.bad_visit != SIZE_MAX) {
-                *bad_row = pla_sequence_origin(&pk->rows, place + t.bad_visit);
-                return false;
-            }
-            t.first += count;
-            pk->counted += count;
+    const size_t bytes = l->features * type_size(l->type);
+    span block = *window;
+    block.count = count;
+    block.lookahead = 0;
+    block.labels += first;
+    block.norms = window->norms ? window->norms + first : NULL;
+    if (!window->rows) {
+        block.values = span_values(window, first);
+    } else if (l->sparse || count * bytes > BLOCK_BYTES) {
+        block.rows += first;
+    } else {
+        for (size_t i = 0; i < count; i++)
+            memcpy(room + i * bytes, span_values(window, first + i), bytes);
+        block.values = room;
+        block.pitch = bytes;
+        block.rows = NULL;
+    }
+    return block;
+}
+
+/* Counts some candidates' errors in a window, each until it can no longer win. */
+static void count_errors(void *context, size_t from, size_t to)
+{
+    const heat *h = context;
+    pocket *pk = h->pocket;
+    const size_t most = smaller(BLOCK_ROWS, larger(8, BLOCK_BYTES / h->window->pitch / 8 * 8));
+    _Alignas(CACHE_LINE) char room[BLOCK_BYTES];
+    bool open = true;
+    for (size_t first = 0; first < h->window->count && open; first += most) {
+        const size_t count = smaller(most, h->window->count - first);
+        const span block = block_of(&pk->rows.feed->layout, h->window, first, count, room);
+        open = false;
+        for (candidate *c = pk->candidates + from; c < pk->candidates + to; c++) {
+            if (!may_win(pk, c))
+                continue;
+            uint64_t wrong = 0;
+            const size_t judged = pla_referee_judge(&c->referee, &block, 0, count, &wrong);
+            c->bad_place = judged < count ? h->place + first + judged : SIZE_MAX;
+            c->errors += (size_t)__builtin_popcountll(wrong);
+            c->judged += count;
+            open = true;
         }
     }
-    *errors = t.errors;
-    return true;
+}
+
+static void count_for_all(pocket *pk)
+{
+    const pla_matrix *x = &pk->rows.feed->data.x;
+    bool open = true;
+    for (heat h = {pk, NULL, 0}; h.place < x->rows && open; h.place += h.window->count) {
+        h.window = pla_sequence_window(&pk->rows, h.place, true);
+        const double cost = (double)smaller(h.window->count, pk->errors) * (double)row_cost(x);
+        pla_parallel(pla_useful_threads(pk->threads, pk->waiting, cost), pk->waiting, count_errors, &h);
+        open = false;
+        for (size_t k = 0; k < pk->waiting; k++)
+            open |= may_win(pk, &pk->candidates[k]);
+    }
 }
 
 /* The top bits of a float, made to ascend with its value. */
-static uint16_t rank_of(double signed_score)
+static uint16_t rank_of(float signed_score)
 {
-    const float narrowed = (float)signed_score;
     uint32_t bits;
-    memcpy(&bits, &narrowed, sizeof bits);
+    memcpy(&bits, &signed_score, sizeof bits);
     bits ^= bits >> 31 ? UINT32_MAX : 1U << 31;
     return (uint16_t)(bits / (UINT32_MAX / RANKS + 1));
 }
@@ -84,13 +111,16 @@ static void sort_rows(pocket *pk)
 {
     const feed *f = pk->rows.feed;
     uint32_t starts[RANKS + 1] = {0};
+    referee *judge = &pk->candidates->referee; /* no offer is waiting */
+    pla_referee_follow(judge, pk->best);
     const span *s;
     for (size_t place = 0; place < f->data.x.rows; place += s->count) {
-        s = pla_sequence_window(&pk->rows, place, false);
+        s = pla_sequence_window(&pk->rows, place, true);
+        float scores[BLOCK_ROWS + 2];
         for (size_t i = 0; i < s->count; i++) {
-            const double score = pla_rule_score(&f->layout, span_values(s, i), pk->best);
-            const uint16_t rank =
-                rank_of(s->labels[i] == pk->referee.filter.positive ? score : -score);
+            if (i % BLOCK_ROWS == 0)
+                pla_referee_estimate(judge, s, i, smaller(BLOCK_ROWS, s->count - i), scores);
+            const uint16_t rank = rank_of(scores[i % BLOCK_ROWS]);
             pk->ranks[pk->order[place + i]] = rank;
             starts[rank + 1]++;
         }
@@ -100,7 +130,7 @@ static void sort_rows(pocket *pk)
     for (size_t row = 0; row < f->data.x.rows; row++)
         pk->order[starts[pk->ranks[row]]++] = (uint32_t)row;
     pla_sequence_complete(&pk->rows, pk->threads);
-    pk->counted = 0;
+    pk->judged = 0;
     pk->sorted_for_best = true;
 }
 
@@ -118,17 +148,36 @@ static void keep(pocket *pk, plane p)
     pk->sorted_for_best = false;
 }
 
-bool pla_pocket_offer(pocket *pk, plane p, size_t *bad_row)
+bool pla_pocket_finish(pocket *pk, size_t *bad_row)
 {
-    if (!pk->sorted_for_best && pk->counted > PASSES_PER_SORT * pk->rows.all.count)
-        sort_rows(pk);
-    pla_referee_follow(&pk->referee, p);
-    size_t errors = 0;
-    if (!count_up_to_best(pk, &errors, bad_row))
-        return false;
-    if (errors < pk->errors) {
-        keep(pk, p);
-        pk->errors = errors;
+    
+    count_for_all(pk);
+    const size_t waiting = pk->waiting;
+    pk->waiting = 0;
+    for (const candidate *c = pk->candidates; c < pk->candidates + waiting; c++) {
+        if (c->bad_place != SIZE_MAX) {
+            *bad_row = pla_sequence_origin(&pk->rows, c->bad_place);
+            return false;
+        }
+        pk->judged += c->judged;
+        if (c->errors < pk->errors) {
+            keep(pk, c->referee.plane);
+            pk->errors = c->errors;
+        }
     }
     return true;
+}
+
+bool pla_pocket_offer(pocket *pk, plane p, size_t *bad_row)
+{
+    if (!pk->waiting && !pk->sorted_for_best && pk->judged >= PASSES_PER_SORT * pk->rows.all.count)
+sort_rows(pk);
+candidate *c = &pk->candidates[pk->waiting++];
+    if (c->copy)
+        p.w = memcpy(c->copy, p.w, pk->rows.all.features * sizeof *p.w);
+    pla_referee_follow(&c->referee, p);
+    c->errors = c->judged = 0;
+    c->bad_place = SIZE_MAX;
+    /* The first offer sets a count for the others to stop at. */
+return (pk->waiting < pk->capacity && pk->errors != SIZE_MAX) || pla_pocket_finish(pk, bad_row);
 }

@@ -15,7 +15,8 @@ typedef struct prediction {
     const backend *backend;
     layout layout;
     span rows;
-    size_t first; /* the row that the outputs start at */
+    float slack; /* of the estimates */
+size_t first; /* the row that the outputs start at */
     int32_t *classes;
     double *scores;
     _Atomic size_t bad_row; /* the first whose score is not finite */
@@ -92,30 +93,23 @@ static uint64_t decide_by_estimates(const prediction *p, size_t first, size_t co
     _Alignas(CACHE_LINE) float dots[2][BLOCK_ROWS];
     p->backend->rank_start(&r, count, m->classifiers == 1 ? 0 : -INFINITY);
 
+    const bool sharing = m->classifiers > 1 && rows.lookahead;
+    rows.lookahead = sharing ? 0 : rows.lookahead;
     /* The kernel takes two classifiers at a time, or one and the norms. */
-    if (m->classifiers % 2 == 0) {
+    if (m->classifiers % 2 == 0)
         kernels->measure(&rows, first, count, norms);
-        rows.lookahead = 0;
-    }
     for (size_t k = 0, taken; k < m->classifiers; k += taken) {
         taken = 2 - (m->classifiers - k) % 2;
+        if (sharing)
+            pla_prefetch_part(&rows, m->features * type_size(p->layout.type), first + count, count, (k + 1) / 2, (m->classifiers + 1) / 2);
         const char *w = (const char *)e->w + k * e->pitch;
-        kernels->estimate(&rows, first, count,
-                          (const void *[]){w, taken == 2 ? w + e->pitch : NULL},
+        kernels->estimate(&rows, first, count, (const void *[]){w, taken == 2 ? w + e->pitch : NULL},
                           (float *[]){dots[0], taken == 2 ? dots[1] : norms});
-        rows.lookahead = 0;
         for (size_t t = 0; t < taken; t++)
             p->backend->rank(&r, count, dots[t], (float)(m->bias[k + t] * e->scale),
                              (int32_t)(k + t + (m->classifiers == 1)));
     }
-
-    filter f;
-    pla_filter_bound(&f, pla_filter_precision(p->backend, e->arithmetic, m->features, 0),
-                     m->length * e->scale, 0, 0);
-    /* Rounding the weights to integers moved them by at most sqrt(n) / 2. */
-    if (e->arithmetic == ARITHMETIC_U8_I16)
-        f.slack += 0.5F * sqrtf((float)m->features);
-    return p->backend->rank_finish(&r, count, norms, 2.01F * f.slack,
+    return p->backend->rank_finish(&r, count, norms, 2.01F * p->slack,
                                    p->classes + (first - p->first));
 }
 
@@ -145,6 +139,17 @@ static void apply_model(void *context, size_t from, size_t to)
         decide_exactly(p, open, waiting);
 }
 
+static float slack_of_estimates(const prediction *p)
+{
+    const pla_model *m = p->model;
+    const estimator *e = &m->estimators[p->layout.type];
+    filter f;
+    pla_filter_bound(&f, pla_filter_precision(p->backend, e->arithmetic, m->features, 0),
+                     m->length * e->scale, 0, 0);
+    /* Rounding the weights to integers moved them by at most sqrt(n) / 2. */
+    return f.slack + (e->arithmetic == ARITHMETIC_U8_I16 ? 0.5F * sqrtf((float)m->features) : 0);
+}
+
 static pla_status run_prediction(prediction *p, const pla_matrix *x, size_t count, unsigned threads,
                                  pla_error *error)
 {
@@ -153,7 +158,10 @@ static pla_status run_prediction(prediction *p, const pla_matrix *x, size_t coun
     p->backend = pla_backend_table();
     p->layout = layout_of(x);
     p->rows = pla_matrix_span(x);
-    atomic_init(&p->bad_row, SIZE_MAX);
+    p->slack = slack_of_estimates(p);
+if (p->rows.pitch > LONG_ROW_BYTES && p->model->classifiers == 1)
+    p->rows.lookahead = 0;
+atomic_init(&p->bad_row, SIZE_MAX);
     const double cost = (double)row_cost(x) * (double)p->model->classifiers;
     pla_parallel(pla_useful_threads(threads, count, cost), count, apply_model, p);
     return p->bad_row == SIZE_MAX ? PLA_OK : pla_matrix_blame(x, p->bad_row, error);
@@ -204,9 +212,18 @@ IN_DEFAULT_MODE pla_status predict(const pla_model *m, const pla_matrix *x, unsi
     pla_status status = check_call(m, x, labels, error);
     if (!status)
         status = pla_predict_rows(m, x, 0, x->rows, threads, labels, error);
-    for (size_t i = 0; !status && i < x->rows; i++)
-        labels[i] = m->classes.labels[labels[i]];
+    if (status)
     return status;
+const int32_t *names = m->classes.labels;
+const int32_t first = names[0];
+const int32_t second = names[1];
+const size_t rows = x->rows;
+/* A choice of two vectorizes, where a table does not. */
+for (size_t i = 0; m->classifiers == 1 && i < rows; i++)
+    labels[i] = labels[i] ? second : first;
+for (size_t i = 0; m->classifiers > 1 && i < rows; i++)
+    labels[i] = names[labels[i]];
+return PLA_OK;
 }
 
 IN_DEFAULT_MODE pla_status score(const pla_model *m, const pla_matrix *x, unsigned threads,

@@ -46,3 +46,16 @@ size_t pla_referee_judge(const referee *r, const span *s, size_t first, size_t c
     *mistakes = v.mistakes;
     return count;
 }
+
+void pla_referee_estimate(const referee *r, const span *s, size_t first, size_t count, float *scores)
+{
+    const feed *f = r->feed;
+    if (r->filtering && s->norms) {
+        f->backend->filters[float_arithmetic(f->layout.type)].judge(s, first, count, &r->filter, scores);
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const double score = pla_rule_score(&f->layout, span_values(s, first + i), r->plane);
+        scores[i] = (float)(s->labels[first + i] == r->filter.positive ? score : -score);
+    }
+}

@@ -7,6 +7,7 @@ enum {
     WINDOW_BYTES = 16 << 10,         /* measured and then scanned while still in L1 */
     SCALED_WINDOW_BYTES = 128 << 10, /* larger, since updates must be settled at its end */
     MAX_WINDOW_ROWS = 1024,
+
     TILE_ROWS = 8,                    /* `measure` writes whole tiles */
     MAX_FEATURES_IN_INTEGERS = 33025, /* 255^2 times this fits in 31 bits */
     UNMEASURED_WINDOW_ROWS = 1 << 14
@@ -133,6 +134,9 @@ const span *pla_sequence_window(sequence *q, size_t first, bool measured)
         q->window = q->all;
         q->window.labels = q->kept.labels ? q->kept.labels : q->feed->data.labels;
         q->window.norms = q->kept.norms;
+
+if (!q->all.rows && q->all.pitch > LONG_ROW_BYTES && q->feed->layout.type != PLA_U8)
+    q->window.lookahead = 0;
         return &q->window;
     }
     const size_t count = smaller(left, q->window_rows);
