@@ -111,7 +111,8 @@ static verdicts NAME(judge)(const span *s, size_t first, size_t count, const fil
     return BY_WIDTH(s, 8, 1, false, NAME(judge_tiles), first, count, f, scores);
 }
 
-INLINE void NAME(estimate_tiles)(const span *rows, size_t first, size_t count, const void *const *w, float *const *out, shape shape)
+INLINE void NAME(estimate_tiles)(const span *rows, size_t first, size_t count, const void *const *w,
+                                 float *const *out, shape shape)
 {
     const span s = *rows;
     for (size_t i = 0; i < count; i += shape.height) {

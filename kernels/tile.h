@@ -7,8 +7,6 @@
 
 enum { MAX_HEIGHT = 8, MAX_DEPTH = 2, MAX_GROUPS = MAX_HEIGHT / GROUP_LANES };
 
-
-
 /* Always a compile-time constant. */
 typedef struct shape {
     size_t height;  /* rows */
@@ -17,16 +15,18 @@ typedef struct shape {
     size_t vectors; /* in a row, the last perhaps partial; 0 if not known */
 } shape;
 
-/* Calls `function` with a shape as its last argument. Rows of one or two vectors get their own code. */
-#define BY_WIDTH(s, height, depth, squares, function, ...) \
-    ((s)->features <= LANES ? function(s, __VA_ARGS__, (shape){height, depth, squares, 1}) \
-     : (s)->features <= 2 * (size_t)LANES ? function(s, __VA_ARGS__, (shape){height, depth, squares, 2}) \
-     : function(s, __VA_ARGS__, (shape){height, depth, squares, 0}))
+/* Calls `function` with a shape as its last argument. Rows of one or two vectors get their own
+ * code. */
+#define BY_WIDTH(s, height, depth, squares, function, ...)                                         \
+    ((s)->features <= LANES ? function(s, __VA_ARGS__, (shape){height, depth, squares, 1})         \
+     : (s)->features <= 2 * (size_t)LANES                                                          \
+         ? function(s, __VA_ARGS__, (shape){height, depth, squares, 2})                            \
+         : function(s, __VA_ARGS__, (shape){height, depth, squares, 0}))
 
 INLINE void prefetch_rows(const span *s, size_t at, size_t count, size_t bytes)
 {
     if (!s->rows && s->pitch < 2 * bytes) {
-prefetch_stream(span_values(s, at), count * s->pitch);
+        prefetch_stream(span_values(s, at), count * s->pitch);
     } else if (at + s->lookahead + count <= s->extent) {
         for (size_t i = at + s->lookahead; i < at + s->lookahead + count; i++)
             prefetch_bytes(span_values(s, i), bytes);

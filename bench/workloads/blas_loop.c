@@ -133,10 +133,10 @@ SPECIALIZED void decide(pla_type type, const outcome *model, size_t rows, const 
         return;
     }
     for (size_t i = 0; i < rows; i++) {
-        double highest = element(type, scores, i * classifiers) + model->bias[0];
+        double highest = value_at(type, scores, i * classifiers) + model->bias[0];
         int32_t best = 0;
         for (size_t k = 1; k < classifiers; k++) {
-            const double score = element(type, scores, i * classifiers + k) + model->bias[k];
+            const double score = value_at(type, scores, i * classifiers + k) + model->bias[k];
             best += (score > highest) * ((int32_t)k - best); /* a branch would be mispredicted */
             highest = score > highest ? score : highest;
         }

@@ -46,7 +46,7 @@ static void widen_for_blas(dataset *d)
     for (size_t i = 0; i < x->rows; i++)
         for (size_t j = 0; j < x->features; j++)
             set_element(type, values, i * x->features + j,
-                        element(x->type, x->values, i * stride + j));
+                        value_at(x->type, x->values, i * stride + j));
     d->for_blas = (pla_matrix){type, values, x->rows, .features = x->features};
 }
 
@@ -99,15 +99,15 @@ static void draw_gaussian(dataset *d, const recipe *r, int32_t *labels)
     source_recipe.gap = r->gap;
     source_recipe.flip = r->flip;
     source_recipe.seed = SEED;
-    pla_source *source = NULL;
+    pla_generator *source = NULL;
     pla_error error;
-    if (pla_source_create(&source_recipe, &source, &error) != PLA_OK)
+    if (pla_generator_create(&source_recipe, &source, &error) != PLA_OK)
         die(EXIT_FAILURE, "%s", error.message);
 
     void *values = own(d, r->rows * r->features, type_size(r->type));
     double *row = allocate(r->features, sizeof *row);
     for (size_t i = 0; i < r->rows; i++) {
-        pla_source_draw(source, 1, row, &labels[i]);
+        pla_generator_draw(source, 1, row, &labels[i]);
         labels[i] = r->classes > 2 ? largest_of(row, r->classes) : labels[i] > 0;
         for (size_t j = 0; j < r->features; j++)
             set_element(r->type, values, i * r->features + j,
@@ -116,7 +116,7 @@ static void draw_gaussian(dataset *d, const recipe *r, int32_t *labels)
     }
     d->data.x.values = values;
     free(row);
-    pla_source_free(source);
+    pla_generator_free(source);
 }
 
 /* Each row has one entry in each of a few equal runs of columns, as a coded census form does. */

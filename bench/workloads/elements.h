@@ -2,6 +2,7 @@
 #ifndef PLA_BENCH_ELEMENTS_H
 #define PLA_BENCH_ELEMENTS_H
 
+#include "core/element.h"
 #include <pla/pla.h>
 
 #define SPECIALIZED static inline __attribute__((always_inline))
@@ -10,21 +11,6 @@ static inline const char *type_name(pla_type type)
 {
     static const char *const names[] = {[PLA_F64] = "f64", [PLA_F32] = "f32", [PLA_U8] = "u8"};
     return names[type];
-}
-
-static inline size_t type_size(pla_type type)
-{
-    static const size_t sizes[] = {[PLA_F64] = 8, [PLA_F32] = 4, [PLA_U8] = 1};
-    return sizes[type];
-}
-
-SPECIALIZED double element(pla_type type, const void *values, size_t i)
-{
-    if (type == PLA_F64)
-        return ((const double *)values)[i];
-    if (type == PLA_F32)
-        return ((const float *)values)[i];
-    return ((const uint8_t *)values)[i];
 }
 
 SPECIALIZED void set_element(pla_type type, void *values, size_t i, double value)

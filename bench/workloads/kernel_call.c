@@ -112,8 +112,8 @@ static double defined_dot(const operands *o, size_t row)
     const size_t lanes = (o->call.kernel == KERNEL_DOT ? 256 : 64) / type_size(type);
     double sums[64] = {0};
     for (size_t i = 0; i < o->call.n; i++) {
-        const double product = rounded(type, element(type, o->pair.x, row * o->call.n + i) *
-                                                 element(type, o->pair.y, i));
+        const double product = rounded(type, value_at(type, o->pair.x, row * o->call.n + i) *
+                                                 value_at(type, o->pair.y, i));
         sums[i & (lanes - 1)] = rounded(type, sums[i & (lanes - 1)] + product);
     }
     for (size_t half = lanes / 2; half > 0; half /= 2)
@@ -127,8 +127,9 @@ static void find_expected(operands *o)
     const pla_type type = o->call.type;
     if (o->call.kernel == KERNEL_AXPY)
         for (size_t i = 0; i < o->call.n && i < PERIOD; i++)
-            o->expected[i] = rounded(type, element(type, o->pair.y, i) +
-                                               rounded(type, factor * element(type, o->pair.x, i)));
+            o->expected[i] =
+                rounded(type, value_at(type, o->pair.y, i) +
+                                  rounded(type, factor * value_at(type, o->pair.x, i)));
     else
         for (size_t i = 0; i < o->rows; i++)
             o->expected[i] = defined_dot(o, i);
@@ -149,7 +150,7 @@ static bool verify(void *state, const contender *who, uint64_t *checksum)
     bool right = true;
     for (size_t i = 0; i < count; i++) {
         const double expected = o->expected[i % PERIOD];
-        right &= fabs(element(type, out, i) - expected) <= slack * (scale + 10 * fabs(expected));
+        right &= fabs(value_at(type, out, i) - expected) <= slack * (scale + 10 * fabs(expected));
     }
     if (!who->peer && !o->call.sized_to_fit)
         checksum_add(checksum, out, (count < PERIOD ? count : PERIOD) * type_size(type));

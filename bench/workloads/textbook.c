@@ -47,7 +47,7 @@ SPECIALIZED double score(layout form, entries x, const double *w, double bias)
     double sum = 0;
 #pragma GCC unroll 4
     for (size_t j = 0; j < x.count; j++)
-        sum += w[form.sparse ? x.columns[j] : j] * element(form.type, x.values, j);
+        sum += w[form.sparse ? x.columns[j] : j] * value_at(form.type, x.values, j);
     return sum + bias;
 }
 
@@ -55,7 +55,7 @@ SPECIALIZED void update(layout form, entries x, double y, double *w)
 {
 #pragma GCC unroll 4
     for (size_t j = 0; j < x.count; j++)
-        w[form.sparse ? x.columns[j] : j] += y * element(form.type, x.values, j);
+        w[form.sparse ? x.columns[j] : j] += y * value_at(form.type, x.values, j);
 }
 
 /* A classifier runs in an epoch if its count of epochs has reached it, which an update in the epoch

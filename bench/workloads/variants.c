@@ -58,7 +58,7 @@ static void accumulate(void *context, const outcome *now, size_t k, size_t row, 
     const double step = (double)visits * y;
     for (size_t j = 0; j < now->features; j++)
         sums->model.weights[k * now->features + j] +=
-            step * element(x->type, x->values, row * x->features + j);
+            step * value_at(x->type, x->values, row * x->features + j);
     sums->model.bias[k] += step;
 }
 

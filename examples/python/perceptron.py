@@ -29,7 +29,7 @@ class Data(ctypes.Structure):
     _fields_ = (("x", Matrix), ("labels", c_void_p), ("weights", c_void_p))
 
 
-TYPES = (np.float64, np.float32, np.uint8)  # in the order of pla_type
+TYPES = (np.float64, np.float32, np.uint8)  # pla_type counts these from 1
 ERROR_SIZE = 1024  # sizeof(pla_error)
 
 pla = ctypes.CDLL("libpla.1.dylib" if sys.platform == "darwin" else "libpla.so.1")
@@ -53,7 +53,7 @@ def view(x: NDArray[Any]) -> Matrix:
     stride, step = (size // x.itemsize for size in x.strides)
     if step != 1 or stride < features:
         raise ValueError("x must be in row order: use numpy.ascontiguousarray")
-    return Matrix(TYPES.index(x.dtype.type), x.ctypes.data, rows, features, stride)
+    return Matrix(TYPES.index(x.dtype.type) + 1, x.ctypes.data, rows, features, stride)
 
 
 def train(x: NDArray[Any], y: NDArray[np.int32]) -> c_void_p:

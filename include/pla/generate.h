@@ -40,22 +40,23 @@ typedef struct pla_recipe {
     }
 
 /* An endless stream of rows. One thread at a time may use it. */
-typedef struct pla_source pla_source;
+typedef struct pla_generator pla_generator;
 
-/* Starts a stream, which the caller releases with pla_source_free. */
-PLA_API pla_status pla_source_create(const pla_recipe *recipe, pla_source **source,
-                                     pla_error *error);
+/* Starts a stream, which the caller releases with pla_generator_free. */
+PLA_API pla_status pla_generator_create(const pla_recipe *recipe, pla_generator **generator,
+                                        pla_error *error);
 
 /* Releases a stream. NULL is allowed. */
-PLA_API void pla_source_free(pla_source *source);
+PLA_API void pla_generator_free(pla_generator *generator);
 
 /* Writes the next rows: rows * features values of the recipe's type, and a label of -1 or +1 for
  * each row. How a stream is cut into calls does not change it. This cannot fail. */
-PLA_API void pla_source_draw(pla_source *source, size_t rows, void *values, int32_t *labels);
+PLA_API void pla_generator_draw(pla_generator *generator, size_t rows, void *values,
+                                int32_t *labels);
 
 /* The planted separator: a unit normal as weights, and the offset as bias. The model belongs to
  * the stream. */
-PLA_API const pla_model *pla_source_separator(const pla_source *source);
+PLA_API const pla_model *pla_generator_separator(const pla_generator *generator);
 
 #ifdef __cplusplus
 }

@@ -52,7 +52,8 @@ PLA_API const char *pla_status_message(pla_status status);
 
 /* Data --------------------------------------------------------------------------------------- */
 
-typedef enum pla_type { PLA_F64, PLA_F32, PLA_U8 } pla_type;
+/* None is 0, so that a type left unset is an error. */
+typedef enum pla_type { PLA_F64 = 1, PLA_F32, PLA_U8 } pla_type;
 
 /* A borrowed view of rows: dense if `starts` is NULL, and otherwise compressed sparse rows. */
 typedef struct pla_matrix {

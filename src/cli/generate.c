@@ -80,7 +80,7 @@ static bool write_row(const table *t, const void *values, int32_t label)
     return !ferror(t->output.file);
 }
 
-static pla_status write_tables(const settings *s, pla_source *source, pla_error *error)
+static pla_status write_tables(const settings *s, pla_generator *source, pla_error *error)
 {
     table rows = {.features = s->recipe.features, .labelled = !s->labels_output};
     table labels = {.labelled = true};
@@ -92,7 +92,7 @@ static pla_status write_tables(const settings *s, pla_source *source, pla_error 
     bool writing = status == PLA_OK;
     for (uint64_t i = 0; writing && i < s->rows; i++) {
         int32_t label;
-        pla_source_draw(source, 1, values, &label);
+        pla_generator_draw(source, 1, values, &label);
         writing = write_row(&rows, values, label) && write_row(&labels, values, label);
     }
     free(values);
@@ -123,12 +123,12 @@ static pla_status run_generate(const settings *s, pla_error *error)
     const char *outputs[] = {s->output ? s->output : "-", s->labels_output, s->separator};
     TRY(check_paths(NULL, 0, outputs, LENGTH(outputs), error));
 
-    pla_source *source;
-    TRY(pla_source_create(&recipe, &source, error));
+    pla_generator *source;
+    TRY(pla_generator_create(&recipe, &source, error));
     pla_status status = write_tables(s, source, error);
     if (status == PLA_OK && s->separator)
-        status = save_model(s->separator, pla_source_separator(source), NULL, error);
-    pla_source_free(source);
+        status = save_model(s->separator, pla_generator_separator(source), NULL, error);
+    pla_generator_free(source);
     return status;
 }
 

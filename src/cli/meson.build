@@ -1,4 +1,6 @@
-if not get_option('cli').require(pla_io_dep.found(), error_message: 'it needs libpla-io').allowed()
+cli_option = get_option('cli').require(pla_io_dep.found(), error_message: 'it needs libpla-io')
+libcsv = cc.find_library('csv', required: cli_option)
+if not libcsv.found()
   subdir_done()
 endif
 
@@ -7,8 +9,7 @@ pla_exe = executable('pla',
   'options.c', 'plane.c', 'plot.c', 'plot_boundary.c', 'plot_margins.c', 'plot_trace.c',
   'points.c', 'predict.c', 'print.c', 'progress.c', 'rows.c', 'scored.c', 'spread.c', 'trace_read.c',
   'trace_write.c', 'train.c', 'train_report.c',
-  dependencies: [pla_dep, pla_io_dep, output_dep, chart_dep, dependency('jansson'),
-                 cc.find_library('csv')],
+  dependencies: [pla_dep, pla_io_dep, output_dep, chart_dep, dependency('jansson'), libcsv],
   link_args: exact_link_args,
   install: true,
   install_rpath: program_rpath,

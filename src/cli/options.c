@@ -87,7 +87,7 @@ static pla_status set_choice(const option_entry *entry, const char *text, void *
     size_t index;
     snprintf(name, sizeof name, "--%s", entry->name);
     TRY(choose(text, entry->choices, name, &index, error));
-    return store_whole(field, entry->size, index);
+    return store_whole(field, entry->size, entry->least + index);
 }
 
 static bool was_given(const settings *s, size_t entry)

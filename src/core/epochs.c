@@ -33,15 +33,15 @@ static size_t visit_window(run *runs, size_t count, sequence *q, size_t first, s
     }
     const bool sharing = count > 1 && q->all.lookahead && !q->values;
     const size_t row_bytes = rows.features * type_size(q->feed->layout.type);
-rows.lookahead = sharing ? 0 : rows.lookahead;
+    rows.lookahead = sharing ? 0 : rows.lookahead;
     for (size_t start = 0; start < window->count; start += block) {
         const size_t until = smaller(start + block, window->count);
         FOR_RUNNING (runs, count) {
             if (r->place >= until)
                 continue;
             if (sharing)
-pla_prefetch_part(window, row_bytes, until, block, (size_t)(r - runs), count);
-const size_t from = r->place;
+                pla_prefetch_part(window, row_bytes, until, block, (size_t)(r - runs), count);
+            const size_t from = r->place;
             if (!pla_run_advance(r, window, until)) {
                 pla_job_fail(r->job, PLA_ERROR_OVERFLOW, pla_sequence_origin(q, first + r->place));
                 break;

@@ -15,7 +15,7 @@ static const double PLANE_OFFSET = 0.3;
 static const double MOON_INNER = 0.7;
 static const double MOON_OUTER = 1.3;
 
-struct pla_source {
+struct pla_generator {
     pla_recipe recipe;
     generator random;
     pla_model *separator;
@@ -59,7 +59,7 @@ static double centred(uint32_t bits)
 
 /* Marsaglia's polar method, in two passes so that the first has no branch to mispredict and the
  * second vectorizes. */
-static void refill_pool(pla_source *source)
+static void refill_pool(pla_generator *source)
 {
     double *u = source->pool;
     double *v = source->pool + PAIRS;
@@ -78,21 +78,21 @@ static void refill_pool(pla_source *source)
     source->used = 0;
 }
 
-static double gaussian(pla_source *source)
+static double gaussian(pla_generator *source)
 {
     if (source->used == POOL)
         refill_pool(source);
     return source->pool[source->used++];
 }
 
-static double as_stored(const pla_source *source, double value)
+static double as_stored(const pla_generator *source, double value)
 {
     return source->recipe.type == PLA_F32 ? (double)(float)value : value;
 }
 
 /* These fill source->row and return its label, or 0 if the row is to be left out. */
 
-static int32_t try_gaussian_row(pla_source *source)
+static int32_t try_gaussian_row(pla_generator *source)
 {
     const double *normal = pla_model_weights(source->separator);
     const size_t features = source->recipe.features;
@@ -105,7 +105,7 @@ static int32_t try_gaussian_row(pla_source *source)
     return (distance > source->recipe.gap) - (distance < -source->recipe.gap);
 }
 
-static int32_t try_moon_row(pla_source *source)
+static int32_t try_moon_row(pla_generator *source)
 {
     const double across = (2 * uniform(&source->random) - 1) * MOON_OUTER;
     const double up = uniform(&source->random) * MOON_OUTER;
@@ -117,7 +117,7 @@ static int32_t try_moon_row(pla_source *source)
     return clear && radius >= MOON_INNER && radius <= MOON_OUTER ? side : 0;
 }
 
-static int32_t next_row(pla_source *source)
+static int32_t next_row(pla_generator *source)
 {
     const bool moons = source->recipe.pattern == PLA_PATTERN_MOONS;
     int32_t label = 0;
@@ -126,7 +126,7 @@ static int32_t next_row(pla_source *source)
     return uniform(&source->random) < source->recipe.flip ? -label : label;
 }
 
-IN_DEFAULT_MODE void draw(pla_source *source, size_t rows, void *values, int32_t *labels)
+IN_DEFAULT_MODE void draw(pla_generator *source, size_t rows, void *values, int32_t *labels)
 {
     const size_t features = source->recipe.features;
     for (size_t i = 0; i < rows; i++) {
@@ -139,14 +139,14 @@ IN_DEFAULT_MODE void draw(pla_source *source, size_t rows, void *values, int32_t
     }
 }
 
-void pla_source_draw(pla_source *source, size_t rows, void *values, int32_t *labels)
+void pla_generator_draw(pla_generator *source, size_t rows, void *values, int32_t *labels)
 {
     const float_mode host_mode = enter_default_mode();
     draw(source, rows, values, labels);
     restore_mode(host_mode);
 }
 
-static pla_status plant_separator(pla_source *source, pla_error *error)
+static pla_status plant_separator(pla_generator *source, pla_error *error)
 {
     static const int32_t labels[] = {-1, 1};
     const size_t features = source->recipe.features;
@@ -188,16 +188,17 @@ static pla_status check_recipe(const pla_recipe *recipe, pla_error *error)
     return PLA_OK;
 }
 
-IN_DEFAULT_MODE pla_status create(const pla_recipe *recipe, pla_source **source, pla_error *error)
+IN_DEFAULT_MODE pla_status create(const pla_recipe *recipe, pla_generator **source,
+                                  pla_error *error)
 {
     *source = NULL;
     pla_status status = check_recipe(recipe, error);
     if (status != PLA_OK)
         return status;
-    pla_source *made = malloc(sizeof *made + recipe->features * sizeof(double));
+    pla_generator *made = malloc(sizeof *made + recipe->features * sizeof(double));
     if (!made)
         return out_of_memory(error);
-    *made = (pla_source){.recipe = *recipe, .random = {recipe->seed}, .used = POOL};
+    *made = (pla_generator){.recipe = *recipe, .random = {recipe->seed}, .used = POOL};
     status = plant_separator(made, error);
     if (status == PLA_OK)
         *source = made;
@@ -206,19 +207,19 @@ IN_DEFAULT_MODE pla_status create(const pla_recipe *recipe, pla_source **source,
     return status;
 }
 
-pla_status pla_source_create(const pla_recipe *recipe, pla_source **source, pla_error *error)
+pla_status pla_generator_create(const pla_recipe *recipe, pla_generator **source, pla_error *error)
 {
     RETURN_IN_DEFAULT_MODE(create(recipe, source, error));
 }
 
-void pla_source_free(pla_source *source)
+void pla_generator_free(pla_generator *source)
 {
     if (source)
         pla_model_free(source->separator);
     free(source);
 }
 
-const pla_model *pla_source_separator(const pla_source *source)
+const pla_model *pla_generator_separator(const pla_generator *source)
 {
     return source->separator;
 }

@@ -21,7 +21,8 @@ span pla_matrix_span(const pla_matrix *x)
     return s;
 }
 
-void pla_prefetch_part(const span *s, size_t row_bytes, size_t first, size_t count, size_t part, size_t parts)
+void pla_prefetch_part(const span *s, size_t row_bytes, size_t first, size_t count, size_t part,
+                       size_t parts)
 {
     const size_t end = smaller(first + count * (part + 1) / parts, s->extent);
     for (size_t i = first + count * part / parts; i < end; i++)
@@ -72,8 +73,8 @@ static bool is_well_formed(const pla_matrix *x)
 
 pla_status pla_matrix_check(const pla_matrix *x, pla_error *error)
 {
-    if (!x || (unsigned)x->type >= TYPE_COUNT)
-        return FAIL(error, PLA_ERROR_ARGUMENT, "the matrix is missing or has an unknown type");
+    if (!x || x->type < PLA_F64 || x->type > PLA_U8)
+        return FAIL(error, PLA_ERROR_ARGUMENT, "the matrix is missing, or its type is not set");
     if (x->rows > PLA_MAX_ROWS)
         return FAIL(error, PLA_ERROR_LIMIT, "%zu rows are more than the limit of %zu", x->rows,
                     PLA_MAX_ROWS);

@@ -2,22 +2,11 @@
 #ifndef PLA_CORE_MATRIX_H
 #define PLA_CORE_MATRIX_H
 
+#include "element.h"
 #include "kernels/backend.h"
 
 /* The processor follows longer rows by itself, and a burst of prefetches only holds up the work. */
 enum { LONG_ROW_BYTES = 2048 };
-
-static inline size_t type_size(pla_type type)
-{
-    return type == PLA_F64 ? sizeof(double) : type == PLA_F32 ? sizeof(float) : sizeof(uint8_t);
-}
-
-INLINE double value_at(pla_type type, const void *values, size_t i)
-{
-    if (type == PLA_F64)
-        return ((const double *)values)[i];
-    return type == PLA_F32 ? (double)((const float *)values)[i] : ((const uint8_t *)values)[i];
-}
 
 /* The index in `values` of row i's first element, and how many the row stores. */
 static inline size_t row_start(const pla_matrix *x, size_t i)
@@ -58,9 +47,11 @@ static inline size_t row_cost(const pla_matrix *x)
  * `starts`. */
 span pla_matrix_span(const pla_matrix *x);
 
-/* Fetches part `part` of `parts` of the `count` dense rows from visit `first`. Work that passes over a
- * block several times asks for a part of the next each time, and so keeps memory busy throughout. */
-void pla_prefetch_part(const span *s, size_t row_bytes, size_t first, size_t count, size_t part, size_t parts);
+/* Fetches part `part` of `parts` of the `count` dense rows from visit `first`. Work that passes
+ * over a block several times asks for a part of the next each time, and so keeps memory busy
+ * throughout. */
+void pla_prefetch_part(const span *s, size_t row_bytes, size_t first, size_t count, size_t part,
+                       size_t parts);
 
 /* Checks the shape, the limits and any sparse structure, but not the values. */
 pla_status pla_matrix_check(const pla_matrix *x, pla_error *error);

@@ -4,14 +4,24 @@
 
 #include <string.h>
 
-enum { RANKS = 1 << 11, PASSES_PER_SORT = 32, MAX_COPIED_FEATURES = 1 << 16, BLOCK_BYTES = 16 << 10 };
+enum {
+    RANKS = 1 << 11,
+    PASSES_PER_SORT = 32,
+    MAX_COPIED_FEATURES = 1 << 16,
+    BLOCK_BYTES = 16 << 10
+};
 
 void pla_pocket_open(pocket *pk, const feed *f, int32_t positive, unsigned threads, plane best,
                      pool *memory)
 {
     const pla_matrix *x = &f->data.x;
-    const bool cheap_to_copy = x->features <= smaller(MAX_COPIED_FEATURES, stored_values(x) / MAX_CANDIDATES);
-    *pk = (pocket){.best = best, .sorted_for_best = true, .errors = SIZE_MAX, .threads = threads, .capacity = cheap_to_copy ? MAX_CANDIDATES : 1};
+    const bool cheap_to_copy =
+        x->features <= smaller(MAX_COPIED_FEATURES, stored_values(x) / MAX_CANDIDATES);
+    *pk = (pocket){.best = best,
+                   .sorted_for_best = true,
+                   .errors = SIZE_MAX,
+                   .threads = threads,
+                   .capacity = cheap_to_copy ? MAX_CANDIDATES : 1};
     for (candidate *c = pk->candidates; c < pk->candidates + pk->capacity; c++) {
         c->copy = cheap_to_copy ? pla_pool_zeros(memory, x->features, sizeof *c->copy) : NULL;
         pla_referee_open(&c->referee, f, positive, 0, true, memory);
@@ -35,7 +45,8 @@ typedef struct heat {
     size_t place;
 } heat;
 
-/* Part of a window. Dense rows that fit are gathered in `room`, since many candidates will read them. */
+/* Part of a window. Dense rows that fit are gathered in `room`, since many candidates will read
+ * them. */
 static span block_of(const layout *l, const span *window, size_t first, size_t count, char *room)
 {
     const size_t bytes = l->features * type_size(l->type);
@@ -90,7 +101,8 @@ static void count_for_all(pocket *pk)
     for (heat h = {pk, NULL, 0}; h.place < x->rows && open; h.place += h.window->count) {
         h.window = pla_sequence_window(&pk->rows, h.place, true);
         const double cost = (double)smaller(h.window->count, pk->errors) * (double)row_cost(x);
-        pla_parallel(pla_useful_threads(pk->threads, pk->waiting, cost), pk->waiting, count_errors, &h);
+        pla_parallel(pla_useful_threads(pk->threads, pk->waiting, cost), pk->waiting, count_errors,
+                     &h);
         open = false;
         for (size_t k = 0; k < pk->waiting; k++)
             open |= may_win(pk, &pk->candidates[k]);
@@ -150,7 +162,7 @@ static void keep(pocket *pk, plane p)
 
 bool pla_pocket_finish(pocket *pk, size_t *bad_row)
 {
-    
+
     count_for_all(pk);
     const size_t waiting = pk->waiting;
     pk->waiting = 0;
@@ -171,13 +183,13 @@ bool pla_pocket_finish(pocket *pk, size_t *bad_row)
 bool pla_pocket_offer(pocket *pk, plane p, size_t *bad_row)
 {
     if (!pk->waiting && !pk->sorted_for_best && pk->judged >= PASSES_PER_SORT * pk->rows.all.count)
-sort_rows(pk);
-candidate *c = &pk->candidates[pk->waiting++];
+        sort_rows(pk);
+    candidate *c = &pk->candidates[pk->waiting++];
     if (c->copy)
         p.w = memcpy(c->copy, p.w, pk->rows.all.features * sizeof *p.w);
     pla_referee_follow(&c->referee, p);
     c->errors = c->judged = 0;
     c->bad_place = SIZE_MAX;
     /* The first offer sets a count for the others to stop at. */
-return (pk->waiting < pk->capacity && pk->errors != SIZE_MAX) || pla_pocket_finish(pk, bad_row);
+    return (pk->waiting < pk->capacity && pk->errors != SIZE_MAX) || pla_pocket_finish(pk, bad_row);
 }

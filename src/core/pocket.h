@@ -35,8 +35,8 @@ typedef struct pocket {
 void pla_pocket_open(pocket *pk, const feed *f, int32_t positive, unsigned threads, plane best,
                      pool *memory);
 
-/* Offers `p`, and judges any offers that still wait. Both return false, with the caller's number for
- * the row, if a score is not finite. */
+/* Offers `p`, and judges any offers that still wait. Both return false, with the caller's number
+ * for the row, if a score is not finite. */
 bool pla_pocket_offer(pocket *pk, plane p, size_t *bad_row);
 bool pla_pocket_finish(pocket *pk, size_t *bad_row);
 

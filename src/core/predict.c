@@ -15,8 +15,8 @@ typedef struct prediction {
     const backend *backend;
     layout layout;
     span rows;
-    float slack; /* of the estimates */
-size_t first; /* the row that the outputs start at */
+    float slack;  /* of the estimates */
+    size_t first; /* the row that the outputs start at */
     int32_t *classes;
     double *scores;
     _Atomic size_t bad_row; /* the first whose score is not finite */
@@ -101,9 +101,11 @@ static uint64_t decide_by_estimates(const prediction *p, size_t first, size_t co
     for (size_t k = 0, taken; k < m->classifiers; k += taken) {
         taken = 2 - (m->classifiers - k) % 2;
         if (sharing)
-            pla_prefetch_part(&rows, m->features * type_size(p->layout.type), first + count, count, (k + 1) / 2, (m->classifiers + 1) / 2);
+            pla_prefetch_part(&rows, m->features * type_size(p->layout.type), first + count, count,
+                              (k + 1) / 2, (m->classifiers + 1) / 2);
         const char *w = (const char *)e->w + k * e->pitch;
-        kernels->estimate(&rows, first, count, (const void *[]){w, taken == 2 ? w + e->pitch : NULL},
+        kernels->estimate(&rows, first, count,
+                          (const void *[]){w, taken == 2 ? w + e->pitch : NULL},
                           (float *[]){dots[0], taken == 2 ? dots[1] : norms});
         for (size_t t = 0; t < taken; t++)
             p->backend->rank(&r, count, dots[t], (float)(m->bias[k + t] * e->scale),
@@ -159,9 +161,9 @@ static pla_status run_prediction(prediction *p, const pla_matrix *x, size_t coun
     p->layout = layout_of(x);
     p->rows = pla_matrix_span(x);
     p->slack = slack_of_estimates(p);
-if (p->rows.pitch > LONG_ROW_BYTES && p->model->classifiers == 1)
-    p->rows.lookahead = 0;
-atomic_init(&p->bad_row, SIZE_MAX);
+    if (p->rows.pitch > LONG_ROW_BYTES && p->model->classifiers == 1)
+        p->rows.lookahead = 0;
+    atomic_init(&p->bad_row, SIZE_MAX);
     const double cost = (double)row_cost(x) * (double)p->model->classifiers;
     pla_parallel(pla_useful_threads(threads, count, cost), count, apply_model, p);
     return p->bad_row == SIZE_MAX ? PLA_OK : pla_matrix_blame(x, p->bad_row, error);
@@ -213,17 +215,17 @@ IN_DEFAULT_MODE pla_status predict(const pla_model *m, const pla_matrix *x, unsi
     if (!status)
         status = pla_predict_rows(m, x, 0, x->rows, threads, labels, error);
     if (status)
-    return status;
-const int32_t *names = m->classes.labels;
-const int32_t first = names[0];
-const int32_t second = names[1];
-const size_t rows = x->rows;
-/* A choice of two vectorizes, where a table does not. */
-for (size_t i = 0; m->classifiers == 1 && i < rows; i++)
-    labels[i] = labels[i] ? second : first;
-for (size_t i = 0; m->classifiers > 1 && i < rows; i++)
-    labels[i] = names[labels[i]];
-return PLA_OK;
+        return status;
+    const int32_t *names = m->classes.labels;
+    const int32_t first = names[0];
+    const int32_t second = names[1];
+    const size_t rows = x->rows;
+    /* A choice of two vectorizes, where a table does not. */
+    for (size_t i = 0; m->classifiers == 1 && i < rows; i++)
+        labels[i] = labels[i] ? second : first;
+    for (size_t i = 0; m->classifiers > 1 && i < rows; i++)
+        labels[i] = names[labels[i]];
+    return PLA_OK;
 }
 
 IN_DEFAULT_MODE pla_status score(const pla_model *m, const pla_matrix *x, unsigned threads,

@@ -47,11 +47,13 @@ size_t pla_referee_judge(const referee *r, const span *s, size_t first, size_t c
     return count;
 }
 
-void pla_referee_estimate(const referee *r, const span *s, size_t first, size_t count, float *scores)
+void pla_referee_estimate(const referee *r, const span *s, size_t first, size_t count,
+                          float *scores)
 {
     const feed *f = r->feed;
     if (r->filtering && s->norms) {
-        f->backend->filters[float_arithmetic(f->layout.type)].judge(s, first, count, &r->filter, scores);
+        f->backend->filters[float_arithmetic(f->layout.type)].judge(s, first, count, &r->filter,
+                                                                    scores);
         return;
     }
     for (size_t i = 0; i < count; i++) {

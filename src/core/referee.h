@@ -27,6 +27,7 @@ size_t pla_referee_judge(const referee *r, const span *s, size_t first, size_t c
                          uint64_t *mistakes);
 
 /* Writes roughly y * score for up to BLOCK_ROWS visits. `scores` has room for two more. */
-void pla_referee_estimate(const referee *r, const span *s, size_t first, size_t count, float *scores);
+void pla_referee_estimate(const referee *r, const span *s, size_t first, size_t count,
+                          float *scores);
 
 #endif

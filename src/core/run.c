@@ -114,10 +114,10 @@ static void leave_outcome(run *r)
 void pla_run_close(run *r)
 {
     size_t bad_row;
-if (!r->job->status && r->pocket && !pla_pocket_finish(r->pocket, &bad_row))
-pla_job_fail(r->job, PLA_ERROR_OVERFLOW, bad_row);
-if (!r->job->status)
-leave_outcome(r);
+    if (!r->job->status && r->pocket && !pla_pocket_finish(r->pocket, &bad_row))
+        pla_job_fail(r->job, PLA_ERROR_OVERFLOW, bad_row);
+    if (!r->job->status)
+        leave_outcome(r);
     if (r->job->options.progress && r->reported > 0)
         pla_job_progress(r->job, 1 - r->reported);
     pla_job_count(r->job, &r->counts);

@@ -135,8 +135,8 @@ const span *pla_sequence_window(sequence *q, size_t first, bool measured)
         q->window.labels = q->kept.labels ? q->kept.labels : q->feed->data.labels;
         q->window.norms = q->kept.norms;
 
-if (!q->all.rows && q->all.pitch > LONG_ROW_BYTES && q->feed->layout.type != PLA_U8)
-    q->window.lookahead = 0;
+        if (!q->all.rows && q->all.pitch > LONG_ROW_BYTES && q->feed->layout.type != PLA_U8)
+            q->window.lookahead = 0;
         return &q->window;
     }
     const size_t count = smaller(left, q->window_rows);

@@ -29,7 +29,7 @@ static pla_status take_options(input *in, const pla_read_options *given, pla_err
 pla_status pla_input_open(input *in, const char *path, const pla_read_options *options,
                           purpose goal, const pla_schema *known, pla_error *error)
 {
-    *in = (input){.purpose = goal, .known = known, .label = NO_COLUMN};
+    *in = (input){.purpose = goal, .known = known, .label = NO_COLUMN, .rows.type = PLA_F64};
     if (!path)
         return FAIL(error, PLA_ERROR_ARGUMENT, "the path is NULL");
     TRY(take_options(in, options, error));

@@ -35,18 +35,11 @@ void pla_rows_free(rows *r)
     *r = (rows){0};
 }
 
-static double value_at(const pla_matrix *x, size_t at)
-{
-    if (x->type == PLA_U8)
-        return ((const uint8_t *)x->values)[at];
-    return x->type == PLA_F32 ? ((const float *)x->values)[at] : ((const double *)x->values)[at];
-}
-
 static bool any_gap(const rows *r, size_t start, size_t end)
 {
     pla_matrix x = pla_rows_view(r);
     for (size_t at = start; r->gaps && at < end; at++)
-        if (isnan(value_at(&x, at)))
+        if (isnan(value_at(x.type, x.values, at)))
             return true;
     return false;
 }
@@ -103,7 +96,7 @@ bool pla_rows_means(const rows *r, double *means)
         size_t start = r->mapping ? i * r->stride : rows_start(r, i);
         size_t end = r->mapping ? start + r->features : rows_start(r, i + 1);
         for (size_t at = start; at < end; at++) {
-            double value = value_at(&x, at);
+            double value = value_at(x.type, x.values, at);
             if (isnan(value))
                 gaps[feature_at(r, at, start)]++;
             else

@@ -2,6 +2,7 @@
 #ifndef PLA_IO_ROWS_H
 #define PLA_IO_ROWS_H
 
+#include "core/element.h"
 #include "io/buffer.h"
 
 #include <pla/pla.h>
@@ -23,12 +24,6 @@ typedef struct rows {
     const void *mapped;
     size_t stride;
 } rows;
-
-static inline size_t type_size(pla_type type)
-{
-    static const size_t sizes[] = {[PLA_F64] = 8, [PLA_F32] = 4, [PLA_U8] = 1};
-    return sizes[type];
-}
 
 static inline size_t rows_line(const rows *r, size_t row)
 {

@@ -43,6 +43,12 @@ Test(generate, every_format_holds_the_same_rows)
     }
 }
 
+Test(generate, the_type_is_the_one_asked_for)
+{
+    run("pla generate noisy --type f32 -o a.npy && head -c 64 a.npy | grep -aq f4");
+    run("pla generate noisy --type f64 -o a.npy && head -c 64 a.npy | grep -aq f8");
+}
+
 Test(generate, an_impossible_recipe_is_refused)
 {
     refused("pla generate separable --gap 9", 2, "gap");

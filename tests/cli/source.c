@@ -14,19 +14,19 @@ static double distances[ROWS];
 
 static pla_recipe gaussian(double gap, double flip)
 {
-    return (pla_recipe){sizeof(pla_recipe), .features = FEATURES, .gap = gap, .flip = flip,
-                        .seed = 7};
+    return (pla_recipe){sizeof(pla_recipe), .type = PLA_F64, .features = FEATURES,
+                        .gap = gap,         .flip = flip,    .seed = 7};
 }
 
 static void draw(pla_recipe recipe, size_t piece)
 {
-    pla_source *source;
-    cr_assert_eq(pla_source_create(&recipe, &source, NULL), PLA_OK);
+    pla_generator *source;
+    cr_assert_eq(pla_generator_create(&recipe, &source, NULL), PLA_OK);
     for (size_t i = 0; i < ROWS; i += piece)
-        pla_source_draw(source, piece, values + i * recipe.features, labels + i);
+        pla_generator_draw(source, piece, values + i * recipe.features, labels + i);
     const pla_matrix x = {recipe.type, values, ROWS, .features = recipe.features};
-    cr_assert_eq(pla_distance(pla_source_separator(source), &x, 1, distances, NULL), PLA_OK);
-    pla_source_free(source);
+    cr_assert_eq(pla_distance(pla_generator_separator(source), &x, 1, distances, NULL), PLA_OK);
+    pla_generator_free(source);
 }
 
 static uint64_t checksum(void)
@@ -92,8 +92,8 @@ Test(source, a_gap_that_would_never_finish_is_refused)
 {
     const pla_recipe recipes[] = {gaussian(3.5, 0), gaussian(NAN, 0), gaussian(0, NAN)};
     for (size_t r = 0; r < 3; r++) {
-        pla_source *source;
-        cr_expect_eq(pla_source_create(&recipes[r], &source, NULL), PLA_ERROR_ARGUMENT);
+        pla_generator *source;
+        cr_expect_eq(pla_generator_create(&recipes[r], &source, NULL), PLA_ERROR_ARGUMENT);
         cr_expect_null(source);
     }
 }

@@ -50,8 +50,8 @@ static const char *try_case(uint64_t seed)
 {
     generator g = {seed};
     pla_options o = draw_options(&g);
-    const pla_type type = (pla_type)random_below(&g, 3);
-    const flavour kind = type == PLA_U8 ? (flavour)(BYTES + random_below(&g, 2))
+    const pla_type type = (pla_type)(PLA_F64 + random_below(&g, 3));
+    const flavour kind = type == PLA_U8 ? (flavour)(BYTES + random_below(&g, 3))
                                         : (flavour)random_below(&g, FLAVOUR_COUNT);
     const size_t classes = one_in(&g, 3) ? 3 + random_below(&g, 4) : 2;
     const bool long_one = o.keep != PLA_KEEP_POCKET && one_in(&g, 30);
@@ -68,7 +68,7 @@ static const char *try_case(uint64_t seed)
     while (!pla_backend_select(pla_backend_name(random_below(&g, 5))))
         continue;
 
-    const bool sparse = one_in(&g, 6);
+    const bool sparse = one_in(&g, kind == INDICATORS ? 2 : 6);
     pla_data view = make_view(&p, type, sparse, one_in(&g, 3) ? random_below(&g, 5) : 0);
     const char *fault = differs_from_oracle(&p, &view, &o, (hooks){.eager = one_in(&g, 2)});
     free_view(&view);

@@ -79,7 +79,7 @@ static uint64_t model_checksum(void)
     uint64_t sum = 0;
     generator g = {2};
     for (size_t i = 0; i < 132; i++) {
-        const pla_type type = (pla_type)(i % 3);
+        const pla_type type = (pla_type)(PLA_F64 + i % 3);
         const flavour kind = type == PLA_U8 ? BYTES : (flavour)(i % 5);
         problem p = make_problem(&g, 60, widths[i % 11], i % 7 < 2 ? 3 + i % 7 : 2, kind, type,
                                  i % 2 ? 0.1 : 0);

@@ -203,6 +203,9 @@ Test(errors, bad_shapes_are_refused_before_any_value_is_read)
     data = dense(PLA_MAX_ROWS + 1, 2, LI_HANG_X, LI_HANG_Y);
     expect_refusal(&data, NULL, PLA_ERROR_LIMIT, "rows");
     data = dense(3, 2, LI_HANG_X, LI_HANG_Y);
+    data.x.type = 0;
+    expect_refusal(&data, NULL, PLA_ERROR_ARGUMENT, "type");
+    data.x.type = PLA_F64;
     data.x.stride = 1;
     expect_refusal(&data, NULL, PLA_ERROR_ARGUMENT, "stride");
     data.x.starts = (size_t[]){0, 1, 3, 4};

@@ -13,6 +13,7 @@ with_oracle = declare_dependency(
 suites = {
   'kernels': ['core', 'portable'],
   'rule': ['core', 'portable'],
+  'bounds': ['core', 'portable'],
   'combinations': 'core',
   'library': 'core',
   'long_vectors': 'core',

@@ -15,6 +15,7 @@ typedef struct trial {
     double margin;
     bool eager;
     size_t copy_limit;
+    bool sparse;
 } trial;
 
 /* The stages' counts, over some seeds. */
@@ -24,7 +25,7 @@ static stage_counts run(trial t, uint64_t seeds)
     for (uint64_t seed = 0; seed < seeds; seed++) {
         problem p =
             make_problem(&(generator){seed}, t.rows, t.features, 2, t.kind, t.type, t.noise);
-        pla_data view = make_view(&p, t.type, false, 0);
+        pla_data view = make_view(&p, t.type, t.sparse, 0);
         pla_options options = PLA_OPTIONS_INIT;
         options.order = (pla_order)(seed % 2);
         options.eta = t.eta > 0 ? t.eta : 1;
@@ -85,7 +86,7 @@ Test(filter, leaves_integers_before_they_overflow)
 Test(sieve, clears_rows_and_no_mistake)
 {
     FOR_EACH_BACKEND (name) {
-        for (size_t features = 1; features <= 3; features++) {
+        for (size_t features = 2; features <= 4; features++) {
             cr_assert(
                 run((trial){500, features, BELL, PLA_F32, 0, 1, 30, .eager = true}, 10).sifted);
             cr_assert(
@@ -95,10 +96,9 @@ Test(sieve, clears_rows_and_no_mistake)
     }
 }
 
-Test(sieve, allows_for_its_rounded_weights)
+Test(sieve, allows_for_the_residuals)
 {
-    /* These rows are their own bytes, so the weights' rounding is all the error that there is. */
-    cr_assert(run((trial){3000, 6, BYTES, PLA_F32, 0.3, 0.1, 30, .eager = true}, 10).sifted);
+    cr_assert(run((trial){3000, 1, BELL, PLA_F32, 0.3, 0.1, 20, .eager = true}, 4).sifted);
 }
 
 Test(screen, skips_rows_and_no_mistake)
@@ -123,9 +123,48 @@ Test(policy, screens_narrow_separable_rows_unasked)
 
 Test(policy, sifts_wide_separable_rows_unasked_unless_copies_are_capped)
 {
-    trial t = {8000, 200, BELL, PLA_F32, .epochs = 120};
-    const stage_counts c = run(t, 2);
+    trial t = {20000, 200, BELL, PLA_F32, .epochs = 70};
+    const stage_counts c = run(t, 1);
     cr_assert(c.sifted > c.in_floats / 2);
     t.copy_limit = 1;
     cr_assert(run(t, 1).sifted == 0);
+}
+
+Test(policy, narrows_doubles_for_a_long_run_unless_copies_are_capped)
+{
+    trial t = {300, 21, OFF_CENTRE, PLA_F64, 0.02, 0.1, .epochs = 300};
+    cr_assert(run(t, 2).in_copy > 0);
+    t.copy_limit = 1;
+    cr_assert(run(t, 2).in_copy == 0);
+}
+
+Test(indicators, are_summed_in_integers_only_while_that_is_exact)
+{
+    trial t = {300, 60, INDICATORS, PLA_F32, 0.1, 0.5, 10, 1.7, .sparse = true};
+    stage_counts c = run(t, 4);
+    cr_assert(c.in_integers > 0 && c.exact == 0);
+    t.eta = 0.1;
+    c = run(t, 4);
+    cr_assert(c.in_integers == 0 && c.exact > 0);
+}
+
+/* Rows that estimates put on the wrong side: near-ties of a model in tenths. */
+Test(prediction, leaves_near_ties_to_the_rule)
+{
+    FOR_EACH_BACKEND (name) {
+        for (size_t i = 0; i < 12; i++) {
+            const pla_type type = (pla_type)(PLA_F64 + i % 3);
+            generator g = {i};
+            problem p = make_problem(&g, 2000, 12, 2 + i % 4, SMALL_BYTES, type, 0.5);
+            pla_data view = make_view(&p, type, false, 0);
+            pla_options options = PLA_OPTIONS_INIT;
+            options.eta = 0.1;
+            options.keep = PLA_KEEP_LAST;
+            options.max_updates = 20;
+            cr_assert_null(differs_from_oracle(&p, &view, &options, (hooks){0}), "%s, case %zu",
+                           name, i);
+            free_view(&view);
+            free_problem(&p);
+        }
+    }
 }

@@ -49,6 +49,8 @@ static double draw_value(generator *g, flavour kind, size_t j)
         return random_below(g, 256);
     case SMALL_BYTES:
         return fabs(small);
+    case INDICATORS:
+        return random_below(g, 4) == 0;
     case MOSTLY_ZERO:
         return random_below(g, 5) ? 0 : small;
     case COLUMN_SCALES:

@@ -13,6 +13,7 @@ typedef enum flavour {
     OFF_CENTRE,     /* the same, around 100 */
     BYTES,
     SMALL_BYTES,   /* 0 to 3 */
+    INDICATORS,    /* 0, or now and then 1 */
     MOSTLY_ZERO,   /* with some rows all zero */
     ROW_SCALES,    /* rows times 1e-150 to 1e150, subnormals among them */
     COLUMN_SCALES, /* columns times 1e-12 to 1e12 */
@@ -23,8 +24,8 @@ typedef enum flavour {
 /* Uniform on [0, 1). */
 double uniform(generator *g);
 
-/* Every value fits `type`; for PLA_U8 the flavour is BYTES or SMALL_BYTES. Labels follow planted
- * planes, but for a fraction `noise`, and every class occurs. */
+/* Every value fits `type`; for PLA_U8 the flavour is BYTES, SMALL_BYTES or INDICATORS. Labels
+ * follow planted planes, but for a fraction `noise`, and every class occurs. */
 problem make_problem(generator *g, size_t rows, size_t features, size_t classes, flavour kind,
                      pla_type type, double noise);
 void free_problem(problem *p);
