@@ -19,12 +19,6 @@ unsigned usable_cores(void)
     return (unsigned)sysconf(_SC_NPROCESSORS_ONLN);
 }
 
-size_t physical_memory(void)
-{
-    const uint64_t bytes = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
-    return bytes < SIZE_MAX ? (size_t)bytes : SIZE_MAX;
-}
-
 double now(void)
 {
     struct timespec time;

@@ -6,8 +6,6 @@
 
 unsigned usable_cores(void);
 
-size_t physical_memory(void);
-
 /* Seconds on a clock that never goes back. */
 double now(void);
 

@@ -9,7 +9,7 @@ typedef enum value_kind {
     VALUE_PRESET,      /* takes no value, and stores `least` */
     VALUE_TEXT,        /* a string */
     VALUE_LIST,        /* a string that a second use must not replace unnoticed */
-    VALUE_CHOICE,      /* stores the index of one of `choices` */
+    VALUE_CHOICE,      /* stores `least` plus the index of one of `choices` */
     VALUE_WHOLE,       /* from `least` to `most` */
     VALUE_MEBIBYTES,   /* likewise, and stored as bytes */
     VALUE_REAL,        /* a finite double */

@@ -194,7 +194,7 @@ pla_status parse_arguments(const command *chosen, int argc, char **argv, setting
                     .frames = 9,
                     .rows = 1000};
     s->training.threads = usable_cores();
-    s->training.copy_limit = physical_memory() / 2;
+
     s->recipe.gap = s->recipe.flip = NAN;
     TRY(parse_options(chosen, argc, argv, s, error));
 

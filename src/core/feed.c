@@ -9,6 +9,7 @@
 
 enum {
     MIN_PASSES_TO_COPY = 4,
+    MIN_PASSES_TO_REORDER_BYTES = 32,
     MIN_FEATURES_AS_BYTES = 32,
     MAX_BYTES_TO_REORDER = 128, /* wider rows stream well enough from wherever they are */
     MIN_BYTES_TO_REORDER = 1 << 19,
@@ -159,7 +160,7 @@ static bool might_be_bytes(const pla_matrix *x)
     return true;
 }
 
-static void copy_if_it_pays(feed *f, unsigned threads, pool *memory)
+static void copy_if_it_pays(feed *f, double passes, unsigned threads, pool *memory)
 {
     const pla_matrix *x = &f->data.x;
     if (f->pending.sd) {
@@ -169,7 +170,10 @@ static void copy_if_it_pays(feed *f, unsigned threads, pool *memory)
     if (might_be_bytes(x) && try_copy(f, PLA_U8, threads, memory))
         return;
     const bool short_rows = x->starts || x->features * type_size(x->type) <= MAX_BYTES_TO_REORDER;
-    if (f->order && short_rows && matrix_bytes(x) >= MIN_BYTES_TO_REORDER)
+    /* Long rows of floats leave the room free, for whichever copy the policy finds that it needs.
+     */
+    const bool long_run_on_bytes = x->type == PLA_U8 && passes >= MIN_PASSES_TO_REORDER_BYTES;
+    if (f->order && (short_rows || long_run_on_bytes) && matrix_bytes(x) >= MIN_BYTES_TO_REORDER)
         try_copy(f, x->type, threads, memory);
 }
 
@@ -188,7 +192,7 @@ bool pla_feed_open(feed *f, const backend *b, const pla_data *data, scaling s,
         f->order = order;
     }
     if (passes >= MIN_PASSES_TO_COPY)
-        copy_if_it_pays(f, options->threads, memory);
+        copy_if_it_pays(f, passes, options->threads, memory);
 
     f->layout = layout_of(&f->data.x);
     if (f->pending.sd)

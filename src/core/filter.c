@@ -9,12 +9,13 @@
  *   narrowing x, or a double or integer sum                                         1 u
  *   a float sum in which a product meets at most D roundings, fused or not          D u
  *   moving the bias across the comparison, and adding the band to it                2 u
+ *   three roundings of the margin, which above 1.3 W N no score can come near       4 u
  *
  * A filter that makes k updates by itself, along a path of length P, keeps within W + P of the
  * origin. It drifts from the rule's weights by 3 u P for its rounded steps, rows and products, and
- * by u (W + P) for each of its k sums. So all is within (D + k + 8) u (W + P) N to first order.
- * Since (D + k + 8) u < 1/15, a quarter more covers the higher orders, and the rounding of W, P and
- * the slack itself. The margin is rounded three times, which costs 3 u of it.
+ * by u (W + P) for each of its k sums. So all is within (D + k + 12) u (W + P) N to first order.
+ * Since (D + k + 12) u < 1/15, a quarter more covers the higher orders, and the rounding of W, P
+ * and the slack itself.
  *
  * Underflow adds up to 2^-149 to an operation, where the above allows only a relative error. For a
  * weight that is multiplied by at most N, and for a step by at most 2^64 N: under 2^-70 N in all.
@@ -29,7 +30,7 @@
 float pla_filter_precision(const backend *b, arithmetic a, size_t features, size_t updates)
 {
     const bool sums_floats = a == ARITHMETIC_F32 || a == ARITHMETIC_U8_F32;
-    const size_t roundings = (sums_floats ? summation_depth(features, b->lanes) : 0) + updates + 8;
+    const size_t roundings = (sums_floats ? summation_depth(features, b->lanes) : 0) + updates + 12;
     return 1.25F * (float)roundings * 0x1p-24F;
 }
 
@@ -37,7 +38,7 @@ void pla_filter_bound(filter *f, float precision, double length, double bias, do
 {
     f->bias = (float)bias;
     f->margin = (float)margin;
-    f->slack = precision * (float)length + 0x1p-22F * f->margin + 0x1p-70F;
+    f->slack = precision * (float)length + 0x1p-70F;
 }
 
 double pla_filter_follow(filter *f, const backend *b, arithmetic a, size_t features, plane p,

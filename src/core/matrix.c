@@ -21,11 +21,11 @@ span pla_matrix_span(const pla_matrix *x)
     return s;
 }
 
-void pla_prefetch_part(const span *s, size_t row_bytes, size_t first, size_t count, size_t part,
+void pla_prefetch_part(const span *s, size_t row_bytes, size_t from, size_t rows, size_t part,
                        size_t parts)
 {
-    const size_t end = smaller(first + count * (part + 1) / parts, s->extent);
-    for (size_t i = first + count * part / parts; i < end; i++)
+    const size_t end = smaller(from + rows * (part + 1) / parts, s->extent);
+    for (size_t i = from + rows * part / parts; i < end; i++)
         for (size_t j = 0; j < row_bytes + CACHE_LINE - 1; j += CACHE_LINE)
             __builtin_prefetch((const char *)span_values(s, i) + smaller(j, row_bytes - 1), 0, 2);
 }

@@ -47,10 +47,10 @@ static inline size_t row_cost(const pla_matrix *x)
  * `starts`. */
 span pla_matrix_span(const pla_matrix *x);
 
-/* Fetches part `part` of `parts` of the `count` dense rows from visit `first`. Work that passes
+/* Fetches part `part` of `parts` of that many dense rows from visit `from`. Work that passes
  * over a block several times asks for a part of the next each time, and so keeps memory busy
  * throughout. */
-void pla_prefetch_part(const span *s, size_t row_bytes, size_t first, size_t count, size_t part,
+void pla_prefetch_part(const span *s, size_t row_bytes, size_t from, size_t rows, size_t part,
                        size_t parts);
 
 /* Checks the shape, the limits and any sparse structure, but not the values. */

@@ -96,7 +96,7 @@ static size_t survey(screen *sc, const filter_kernels *kernels, const span *all,
          first += BLOCK_ROWS) {
         float scores[BLOCK_ROWS + 2];
         uint64_t near = near_rows(kernels, all, first, f, sc->anchors ? scores : NULL);
-        for (; near && count <= most; near &= near - 1)
+        for (; places && near && count <= most; near &= near - 1)
             places[count++] = (uint32_t)first + (uint32_t)__builtin_ctzll(near);
         for (size_t i = first; sc->anchors && i < smaller(first + BLOCK_ROWS, all->count); i++)
             sc->anchors[i] = scores[i - first] - slack * all->norms[i];

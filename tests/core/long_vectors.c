@@ -5,8 +5,8 @@
 
 Test(kernels, a_length_past_31_bits_is_not_cut_short)
 {
-#if defined(__SANITIZE_ADDRESS__) || SIZE_MAX <= UINT32_MAX
-    cr_skip_test("needs 8 GiB of address space, without a sanitizer's shadow of it");
+#if SIZE_MAX <= UINT32_MAX
+    cr_skip_test("needs 8 GiB of address space");
 #else
     const size_t n = ((size_t)1 << 31) + 1;
     float *x = mmap(NULL, n * sizeof *x, PROT_READ | PROT_WRITE,

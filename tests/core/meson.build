@@ -16,10 +16,13 @@ suites = {
   'bounds': ['core', 'portable'],
   'combinations': 'core',
   'library': 'core',
-  'long_vectors': 'core',
   'stages': 'core',
   'theorem': 'core',
 }
+# Reading 8 GiB through a sanitizer's checks takes minutes.
+if get_option('b_sanitize') == 'none'
+  suites += {'long_vectors': 'core'}
+endif
 foreach name, suite : suites
   test(name, executable(name, name + '.c', dependencies: [test_support, with_oracle]),
     env: test_env, suite: suite, timeout: 600)
