@@ -10,7 +10,9 @@ if host_machine.cpu_family() == 'x86_64'
   ]
   dispatch_args += '-DPLA_HAVE_X86'
 elif host_machine.cpu_family() == 'aarch64' and host_machine.endian() == 'little'
-  backends += [{'name': 'neon', 'flags': []}]
+  # gcc's first scheduling pass hoists so many loads that the sums spill.
+  backends += [{'name': 'neon',
+                'flags': cc.get_id() == 'gcc' ? ['-fno-schedule-insns'] : []}]
   dispatch_args += '-DPLA_HAVE_NEON'
 endif
 
