@@ -111,7 +111,7 @@ def compare_training(x: Array, y: Array, classes: Array, thin: sparse.csr_matrix
     )
 
 
-def compare_files(x: Array, y: Array, thin: sparse.csr_matrix) -> None:
+def compare_files(x: Array, y: Array) -> None:
     def read(name: str, data: str, peer: Peer) -> None:
         compare(name, f"train {data} --json --max-updates 1 --keep last", "load_seconds", peer)
 
@@ -134,9 +134,10 @@ def compare_files(x: Array, y: Array, thin: sparse.csr_matrix) -> None:
     compare("plot boundary", "plot boundary m.json d.csv --columns 1,2", None, None)
 
     def save_wide() -> None:
-        Path("w.txt").write_text(json.dumps(fit(thin, y, max_iter=1).coef_.tolist()))
+        wide = fit(*datasets.load_svmlight_file("d.svm"), max_iter=1)
+        Path("w.txt").write_text(json.dumps(wide.coef_.tolist()))
 
-    compare("save a wide model", "train d.svm --max-epochs 1 -o w.json", None, save_wide)
+    compare("read, train, save wide", "train d.svm --max-epochs 1 -o w.json", None, save_wide)
     Path("one.svm").write_text("1 1:1\n")
     compare(
         "load it", "predict w.json one.svm", None, lambda: json.loads(Path("w.txt").read_text())
@@ -158,7 +159,7 @@ def main(rows: int, features: int) -> None:
 
     print(f"{'':<22}{'process ms':>12}{'step ms':>12}{'peer ms':>12}{'ratio':>10}")
     compare_training(x, y, classes, thin)
-    compare_files(x, y, thin)
+    compare_files(x, y)
 
 
 if __name__ == "__main__":

@@ -66,6 +66,8 @@ INLINE scan_result NAME(scan_tiles)(const span *rows, scan *state, size_t until,
         f.slack += length * state->slack_per_path;
         state->path += length;
         log_update(state, state->source, i, step);
+        if (state->source->values != s.values && s.lookahead)
+            prefetch_bytes(span_values(state->source, i), smaller(state->source->pitch, 1024));
         if (state->log.count == state->log_limit || !(state->path <= state->path_limit)) {
             result = SCAN_FULL;
             break;

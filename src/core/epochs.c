@@ -1,6 +1,6 @@
 #include "schedule.h"
 
-enum { SHARED_BLOCK_BYTES = 16 << 10, MIN_SHARED_ROWS = 16, LONE_BLOCK_ROWS = 4096 };
+enum { SHARED_BLOCK_BYTES = 13 << 10, MIN_SHARED_ROWS = 12, LONE_BLOCK_ROWS = 4096 };
 
 /* A loop of `r` over the runs that have not stopped. */
 #define FOR_RUNNING(runs, count)                                                                   \

@@ -108,10 +108,13 @@ static bool float_copy_pays(const run *r, const span *all)
         return type != PLA_U8 && r->epoch == 4;
     if (r->screening || r->policy.sieve)
         return false;
-    if (type == PLA_F64 && all->features >= 16 && r->policy.mistake_rate < 0.15)
-        return worth_a_copy(r, 4 * (uint64_t)COPY_EPOCHS);
-    return all->rows && all->count * all->pitch > FAR_BYTES && r->policy.mistake_rate > 0.1 &&
-           worth_a_copy(r, 2 * (uint64_t)COPY_EPOCHS);
+    const double rate = r->policy.mistake_rate;
+    /* A copy of floats takes all the room, so it is for rows that the sieve will not want. */
+    if (all->rows && all->count * all->pitch > FAR_BYTES / 2 &&
+        rate > (type == PLA_F64 ? 0.02 : 0.1))
+        return r->job->options.max_epochs - r->epoch >= COPY_EPOCHS / 2;
+    return type == PLA_F64 && all->features >= 16 && rate < 0.15 &&
+           worth_a_copy(r, 4 * (uint64_t)COPY_EPOCHS);
 }
 
 static bool sieve_pays(run *r, const span *all)
