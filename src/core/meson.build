@@ -1,4 +1,5 @@
 core_sources = files(
+  'apply.c',
   'classes.c',
   'crew.c',
   'epochs.c',

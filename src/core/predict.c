@@ -1,14 +1,12 @@
 #include "predict.h"
 
-#include "error.h"
 #include "filter.h"
-#include "float_mode.h"
 #include "parallel.h"
 
 #include <math.h>
 #include <stdatomic.h>
 
-enum { PANEL_CLASSIFIERS = 32, BLOCK_BYTES = 24 << 10 };
+enum { PANEL_CLASSIFIERS = 32, BLOCK_BYTES = 24 << 10, SHORT_ROW_BYTES = 64 };
 
 typedef struct prediction {
     const pla_model *model;
@@ -80,37 +78,64 @@ static void decide_exactly(prediction *p, const size_t *rows, size_t count)
         p->classes[rows[i] - p->first] = winner[i];
 }
 
-/* Predicts a block from estimates, and returns a bit for each row that they leave open. Each is
- * within the band of the rule's score, so a lead of two bands is safe; the rest covers rounding. */
-static uint64_t decide_by_estimates(const prediction *p, size_t first, size_t count)
+/* Short rows of floats spend more on summing their own norms than on their scores, so they share
+ * the whole block's. pla_dot_rows rounds no more often than the filter does. */
+static void estimate_short_rows(const prediction *p, size_t first, size_t count, float *dots,
+                                float *norms)
+{
+    const size_t n = p->rows.features;
+    const float *x = span_values(&p->rows, first);
+    if (p->rows.lookahead)
+        prefetch_stream(x, count * p->rows.pitch);
+    p->backend->dot_rows_f32(count, n, x, n, 1, p->model->estimators[PLA_F32].w, dots);
+    const float norm = 1.001F * sqrtf(p->backend->dot_f32(count * n, x, x) + 1);
+    for (size_t i = 0; i < BLOCK_ROWS; i++)
+        norms[i] = norm;
+}
+
+static void rank_classes(const prediction *p, size_t first, size_t count, ranking *r, float *norms)
 {
     const pla_model *m = p->model;
     const estimator *e = &m->estimators[p->layout.type];
     const filter_kernels *kernels = &p->backend->filters[e->arithmetic];
-    span rows = p->rows;
-    ranking r;
-    _Alignas(CACHE_LINE) float norms[BLOCK_ROWS];
+    const size_t row_bytes = m->features * type_size(p->layout.type);
     _Alignas(CACHE_LINE) float dots[2][BLOCK_ROWS];
-    p->backend->rank_start(&r, count, m->classifiers == 1 ? 0 : -INFINITY);
-
-    const bool sharing = m->classifiers > 1 && rows.lookahead;
+    const bool binary = m->classifiers == 1;
+    const bool short_rows = binary && p->layout.type == PLA_F32 && p->rows.pitch == row_bytes &&
+                            row_bytes <= SHORT_ROW_BYTES && count == BLOCK_ROWS;
+    const bool sharing = !binary && p->rows.lookahead;
+    span rows = p->rows;
     rows.lookahead = sharing ? 0 : rows.lookahead;
+
     /* The kernel takes two classifiers at a time, or one and the norms. */
     if (m->classifiers % 2 == 0)
         kernels->measure(&rows, first, count, norms);
     for (size_t k = 0, taken; k < m->classifiers; k += taken) {
         taken = 2 - (m->classifiers - k) % 2;
         if (sharing)
-            pla_prefetch_part(&rows, m->features * type_size(p->layout.type), first + count, count,
-                              (k + 1) / 2, (m->classifiers + 1) / 2);
+            pla_prefetch_part(&rows, row_bytes, first + count, count, (k + 1) / 2,
+                              (m->classifiers + 1) / 2);
         const char *w = (const char *)e->w + k * e->pitch;
-        kernels->estimate(&rows, first, count,
-                          (const void *[]){w, taken == 2 ? w + e->pitch : NULL},
-                          (float *[]){dots[0], taken == 2 ? dots[1] : norms});
+        if (short_rows)
+            estimate_short_rows(p, first, count, dots[0], norms);
+        else
+            kernels->estimate(&rows, first, count,
+                              (const void *[]){w, taken == 2 ? w + e->pitch : NULL},
+                              (float *[]){dots[0], taken == 2 ? dots[1] : norms});
         for (size_t t = 0; t < taken; t++)
-            p->backend->rank(&r, count, dots[t], (float)(m->bias[k + t] * e->scale),
-                             (int32_t)(k + t + (m->classifiers == 1)));
+            p->backend->rank(r, count, dots[t], (float)(m->bias[k + t] * e->scale),
+                             (int32_t)(k + t + binary));
     }
+}
+
+/* Predicts a block from estimates, and returns a bit for each row that they leave open. Each is
+ * within the band of the rule's score, so a lead of two bands is safe; the rest covers rounding. */
+static uint64_t decide_by_estimates(const prediction *p, size_t first, size_t count)
+{
+    ranking r;
+    _Alignas(CACHE_LINE) float norms[BLOCK_ROWS];
+    p->backend->rank_start(&r, count, p->model->classifiers == 1 ? 0 : -INFINITY);
+    rank_classes(p, first, count, &r, norms);
     return p->backend->rank_finish(&r, count, norms, 2.01F * p->slack,
                                    p->classes + (first - p->first));
 }
@@ -183,88 +208,4 @@ pla_status pla_score_rows(const pla_model *m, const pla_matrix *x, size_t first,
     prediction p = {.model = m, .first = first};
     p.scores = scores;
     return run_prediction(&p, x, count, threads, error);
-}
-
-pla_status pla_check_rows(const pla_model *m, const pla_matrix *x, pla_error *error)
-{
-    const backend *b;
-    pla_status status = pla_require_backend(&b, error);
-    if (!status && !m)
-        return FAIL(error, PLA_ERROR_ARGUMENT, "the model is missing");
-    if (!status)
-        status = pla_matrix_check(x, error);
-    if (!status && x->rows && x->features != m->features)
-        return FAIL(error, PLA_ERROR_DATA, "the rows have %zu features, but the model has %zu",
-                    x->features, m->features);
-    return status;
-}
-
-static pla_status check_call(const pla_model *m, const pla_matrix *x, const void *output,
-                             pla_error *error)
-{
-    const pla_status status = pla_check_rows(m, x, error);
-    return !status && x->rows && !output
-               ? FAIL(error, PLA_ERROR_ARGUMENT, "there is nowhere to put the results")
-               : status;
-}
-
-IN_DEFAULT_MODE pla_status predict(const pla_model *m, const pla_matrix *x, unsigned threads,
-                                   int32_t *labels, pla_error *error)
-{
-    pla_status status = check_call(m, x, labels, error);
-    if (!status)
-        status = pla_predict_rows(m, x, 0, x->rows, threads, labels, error);
-    if (status)
-        return status;
-    const int32_t *names = m->classes.labels;
-    const int32_t first = names[0];
-    const int32_t second = names[1];
-    const size_t rows = x->rows;
-    /* A choice of two vectorizes, where a table does not. */
-    for (size_t i = 0; m->classifiers == 1 && i < rows; i++)
-        labels[i] = labels[i] ? second : first;
-    for (size_t i = 0; m->classifiers > 1 && i < rows; i++)
-        labels[i] = names[labels[i]];
-    return PLA_OK;
-}
-
-IN_DEFAULT_MODE pla_status score(const pla_model *m, const pla_matrix *x, unsigned threads,
-                                 double *scores, pla_error *error)
-{
-    const pla_status status = check_call(m, x, scores, error);
-    return status ? status : pla_score_rows(m, x, 0, x->rows, threads, scores, error);
-}
-
-IN_DEFAULT_MODE pla_status distance(const pla_model *m, const pla_matrix *x, unsigned threads,
-                                    double *distances, pla_error *error)
-{
-    const pla_status status = score(m, x, threads, distances, error);
-    for (size_t k = 0; !status && k < m->classifiers; k++) {
-        if (m->w_lengths[k] == 0)
-            return FAIL(error, PLA_ERROR_DATA,
-                        "classifier %zu has only zero weights, so it has no plane to measure from",
-                        k + 1);
-    }
-    for (size_t i = 0; !status && i < x->rows; i++)
-        for (size_t k = 0; k < m->classifiers; k++)
-            distances[i * m->classifiers + k] /= m->w_lengths[k];
-    return status;
-}
-
-pla_status pla_predict(const pla_model *model, const pla_matrix *x, unsigned threads,
-                       int32_t *labels, pla_error *error)
-{
-    RETURN_IN_DEFAULT_MODE(predict(model, x, threads, labels, error));
-}
-
-pla_status pla_score(const pla_model *model, const pla_matrix *x, unsigned threads, double *scores,
-                     pla_error *error)
-{
-    RETURN_IN_DEFAULT_MODE(score(model, x, threads, scores, error));
-}
-
-pla_status pla_distance(const pla_model *model, const pla_matrix *x, unsigned threads,
-                        double *distances, pla_error *error)
-{
-    RETURN_IN_DEFAULT_MODE(distance(model, x, threads, distances, error));
 }

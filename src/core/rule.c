@@ -55,19 +55,21 @@ INLINE scan_result visit_rows(form f, const layout *given, const span *rows, sca
     const layout l = *given;
     const span s = *rows;
     const int32_t positive = state->filter.positive;
+    const double eta = state->steps[1];
     plane p = *result;
     scan_result outcome = SCAN_DONE;
     size_t at = state->at;
     for (; at < until; at++) {
         const void *row = span_values(&s, at);
-        const double signed_score = signs[s.labels[at] == positive] * score(f, &l, row, p);
+        const double y = signs[s.labels[at] == positive];
+        const double signed_score = y * score(f, &l, row, p);
         if (signed_score > margin && signed_score <= DBL_MAX)
             continue;
         if (!(fabs(signed_score) <= DBL_MAX)) {
             outcome = SCAN_UNDECIDED;
             break;
         }
-        const double step = step_of(state, &s, at);
+        const double step = s.weights ? step_of(state, &s, at) : eta * y;
         if (s.weights && step == 0)
             continue;
         add_row(f, &l, row, step, p.w);
