@@ -48,6 +48,13 @@ static void NAME(axpy)(size_t n, REAL a, const REAL *x, REAL *y)
             y += head;
             n -= head;
         }
+        /* Narrow vectors do not reach far enough ahead by themselves. Wide ones lose by this. */
+        for (; sizeof(VECTOR) == 16 && n >= STREAM_BYTES / sizeof(REAL);
+             n -= STEP, x += STEP, y += STEP) {
+            __builtin_prefetch(x + AHEAD_BYTES / sizeof(REAL));
+            __builtin_prefetch(y + AHEAD_BYTES / sizeof(REAL));
+            NAME(axpy_vectors)(AXPY_UNROLL, a, x, y);
+        }
         for (; n >= STEP; n -= STEP, x += STEP, y += STEP)
             NAME(axpy_vectors)(AXPY_UNROLL, a, x, y);
     }

@@ -10,9 +10,11 @@
 #include <math.h>
 
 enum {
-    DOT_BYTES = 256,     /* the lanes of pla_dot; part of the results, so never to change */
-    DOT_ROWS_BYTES = 64, /* and those of pla_dot_rows */
-    PEEL_BYTES = 2048,   /* from this length, aligning the loads pays */
+    DOT_BYTES = 256,          /* the lanes of pla_dot; part of the results, so never to change */
+    DOT_ROWS_BYTES = 64,      /* and those of pla_dot_rows */
+    PEEL_BYTES = 2048,        /* from this length, aligning the loads pays */
+    STREAM_BYTES = 256 << 10, /* and from this one, prefetching does */
+    AHEAD_BYTES = 1024,
     AXPY_UNROLL = 4
 };
 
