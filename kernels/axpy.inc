@@ -37,7 +37,7 @@ INLINE void NAME(axpy_few)(size_t n, REAL a, const REAL *x, REAL *y)
     NAME(axpy_piece)(1, n, a, x, y);
 }
 
-static void NAME(axpy)(size_t n, REAL a, const REAL *x, REAL *y)
+INLINE void NAME(axpy_any)(size_t n, REAL a, const REAL *x, REAL *y)
 {
     enum { STEP = AXPY_UNROLL * LANES };
     if (n >= STEP) {
@@ -69,4 +69,18 @@ static void NAME(axpy)(size_t n, REAL a, const REAL *x, REAL *y)
     }
     if (n)
         NAME(axpy_few)(n, a, x, y);
+}
+
+#define FIXED(length)                                                                              \
+    static void PASTE(NAME(axpy), length)(size_t n, REAL a, const REAL *x, REAL *y)                \
+    {                                                                                              \
+        (void)n;                                                                                   \
+        NAME(axpy_any)(length, a, x, y);                                                           \
+    }
+UP_TO_32(FIXED)
+#undef FIXED
+
+static void NAME(axpy)(size_t n, REAL a, const REAL *x, REAL *y)
+{
+    NAME(axpy_any)(n, a, x, y);
 }

@@ -111,6 +111,10 @@ INLINE group f64_sums_as_floats(const f64v *v)
 #define LOAD f64_load_u8
 #include "rows.inc"
 
+#define DOT_F32(length) dot_f32_##length,
+#define DOT_F64(length) dot_f64_##length,
+#define AXPY_F32(length) axpy_f32_##length,
+#define AXPY_F64(length) axpy_f64_##length,
 #define FILTER_KERNELS(format)                                                                     \
     {                                                                                              \
         scan_##format, judge_##format, estimate_##format, measure_##format                         \
@@ -122,10 +126,10 @@ INLINE group f64_sums_as_floats(const f64v *v)
     }
 
 const backend TABLE = {
-    .dot_f32 = dot_f32,
-    .dot_f64 = dot_f64,
-    .axpy_f32 = axpy_f32,
-    .axpy_f64 = axpy_f64,
+    .dot_f32 = {UP_TO_32(DOT_F32) dot_f32},
+    .dot_f64 = {UP_TO_32(DOT_F64) dot_f64},
+    .axpy_f32 = {UP_TO_32(AXPY_F32) axpy_f32},
+    .axpy_f64 = {UP_TO_32(AXPY_F64) axpy_f64},
     .dot_rows_f32 = dot_rows_f32,
     .dot_rows_f64 = dot_rows_f64,
     .lanes = F32_LANES,

@@ -178,11 +178,30 @@ typedef struct row_kernels {
                      uint8_t *bytes, float *residuals);
 } row_kernels;
 
+/* For code that is repeated for each small count, as `each(count)`. */
+// clang-format off
+#define UP_TO_8(each) each(0) each(1) each(2) each(3) each(4) each(5) each(6) each(7) each(8)
+#define UP_TO_32(each) UP_TO_8(each) each(9) each(10) each(11) each(12) each(13) each(14) each(15) \
+    each(16) each(17) each(18) each(19) each(20) each(21) each(22) each(23) each(24) each(25)      \
+    each(26) each(27) each(28) each(29) each(30) each(31) each(32)
+// clang-format on
+
+/* Branches are most of a short call's time. So each length up to 32 has code of its own, which the
+ * jump that picks the backend picks too, and the last class takes any length. */
+enum { ANY_LENGTH = 33, LENGTH_CLASSES };
+
+static inline size_t length_class(size_t n)
+{
+    return smaller(n, ANY_LENGTH);
+}
+
 typedef struct backend {
-    float (*dot_f32)(size_t n, const float *x, const float *y);
-    double (*dot_f64)(size_t n, const double *x, const double *y);
-    void (*axpy_f32)(size_t n, float a, const float *x, float *y);
-    void (*axpy_f64)(size_t n, double a, const double *x, double *y);
+    /* By length_class(n). */
+    float (*dot_f32[LENGTH_CLASSES])(size_t n, const float *x, const float *y);
+    double (*dot_f64[LENGTH_CLASSES])(size_t n, const double *x, const double *y);
+    void (*axpy_f32[LENGTH_CLASSES])(size_t n, float a, const float *x, float *y);
+    void (*axpy_f64[LENGTH_CLASSES])(size_t n, double a, const double *x, double *y);
+
     void (*dot_rows_f32)(size_t rows, size_t n, const float *x, size_t stride, size_t vectors,
                          const float *w, float *out);
     void (*dot_rows_f64)(size_t rows, size_t n, const double *x, size_t stride, size_t vectors,

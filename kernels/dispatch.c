@@ -116,36 +116,40 @@ bool pla_backend_select(const char *name)
 }
 
 /* Defines a public kernel, and the stub that stands in for it until a backend is chosen. */
-#define DISPATCH(type, give, kernel, parameters, arguments)                                        \
+#define DISPATCH(type, give, kernel, entry, parameters, arguments)                                 \
     static type first_##kernel parameters                                                          \
     {                                                                                              \
-        give activate()->kernel arguments;                                                         \
+        give activate()->entry arguments;                                                          \
     }                                                                                              \
     type pla_##kernel parameters                                                                   \
     {                                                                                              \
-        give atomic_load_explicit(&active, memory_order_relaxed)->kernel arguments;                \
+        give atomic_load_explicit(&active, memory_order_relaxed)->entry arguments;                 \
     }
 
 /* clang-format off */
-DISPATCH(float, return, dot_f32, (size_t n, const float *x, const float *y), (n, x, y))
-DISPATCH(double, return, dot_f64, (size_t n, const double *x, const double *y), (n, x, y))
-DISPATCH(void, , axpy_f32, (size_t n, float a, const float *x, float *y), (n, a, x, y))
-DISPATCH(void, , axpy_f64, (size_t n, double a, const double *x, double *y), (n, a, x, y))
-DISPATCH(void, , dot_rows_f32,
+DISPATCH(float, return, dot_f32, dot_f32[length_class(n)],
+         (size_t n, const float *x, const float *y), (n, x, y))
+DISPATCH(double, return, dot_f64, dot_f64[length_class(n)],
+         (size_t n, const double *x, const double *y), (n, x, y))
+DISPATCH(void, , axpy_f32, axpy_f32[length_class(n)],
+         (size_t n, float a, const float *x, float *y), (n, a, x, y))
+DISPATCH(void, , axpy_f64, axpy_f64[length_class(n)],
+         (size_t n, double a, const double *x, double *y), (n, a, x, y))
+DISPATCH(void, , dot_rows_f32, dot_rows_f32,
          (size_t rows, size_t n, const float *x, size_t stride, size_t vectors, const float *w,
           float *out),
          (rows, n, x, stride, vectors, w, out))
-DISPATCH(void, , dot_rows_f64,
+DISPATCH(void, , dot_rows_f64, dot_rows_f64,
          (size_t rows, size_t n, const double *x, size_t stride, size_t vectors, const double *w,
           double *out),
          (rows, n, x, stride, vectors, w, out))
 /* clang-format on */
 
 static const backend first_call = {
-    .dot_f32 = first_dot_f32,
-    .dot_f64 = first_dot_f64,
-    .axpy_f32 = first_axpy_f32,
-    .axpy_f64 = first_axpy_f64,
+    .dot_f32 = {[0 ... ANY_LENGTH] = first_dot_f32},
+    .dot_f64 = {[0 ... ANY_LENGTH] = first_dot_f64},
+    .axpy_f32 = {[0 ... ANY_LENGTH] = first_axpy_f32},
+    .axpy_f64 = {[0 ... ANY_LENGTH] = first_axpy_f64},
     .dot_rows_f32 = first_dot_rows_f32,
     .dot_rows_f64 = first_dot_rows_f64,
 };

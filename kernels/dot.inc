@@ -25,16 +25,29 @@ static __attribute__((noinline)) REAL NAME(dot_long)(size_t n, const REAL *x, co
     return NAME(dot_whole)(n / LANES, n, x, y, NULL);
 }
 
-/* Branches are most of a short call's time, so one jump leads to straight-line code. */
+INLINE REAL NAME(dot_fixed)(size_t n, const REAL *x, const REAL *y)
+{
+    return n < 4 ? NAME(dot_few)(n, x, y) : NAME(dot_whole)(n / LANES, n, x, y, NULL);
+}
+
+#define FIXED(length)                                                                              \
+    static REAL PASTE(NAME(dot), length)(size_t n, const REAL *x, const REAL *y)                   \
+    {                                                                                              \
+        (void)n;                                                                                   \
+        return NAME(dot_fixed)(length, x, y);                                                      \
+    }
+UP_TO_32(FIXED)
+#undef FIXED
+
+/* Meant for n >= ANY_LENGTH. A few vectors still get straight-line code. */
 static REAL NAME(dot)(size_t n, const REAL *x, const REAL *y)
 {
-    if (n < 4)
-        return NAME(dot_few)(n, x, y);
     switch (n / LANES) {
 #define CASE(whole)                                                                                \
     case whole:                                                                                    \
-        return NAME(dot_whole)(whole, n, x, y, NULL);
-        CASES_TO_32
+        return ((whole) + 1) * LANES > ANY_LENGTH ? NAME(dot_whole)(whole, n, x, y, NULL)          \
+                                                  : NAME(dot_long)(n, x, y);
+        UP_TO_32(CASE)
 #undef CASE
     default:
         return NAME(dot_long)(n, x, y);

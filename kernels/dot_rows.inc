@@ -53,7 +53,7 @@ INLINE size_t NAME(dot_most_rows)(size_t rows, size_t n, const REAL *x, size_t s
 #define CASE(whole)                                                                                \
     case whole:                                                                                    \
         return NAME(dot_groups)(whole, rows, n, x, stride, w, out);
-        CASES_TO_8
+        UP_TO_8(CASE)
 #undef CASE
     default:
         return NAME(dot_groups)(n / LANES, rows, n, x, stride, w, out);

@@ -27,13 +27,6 @@ INLINE int32_t nearest_integer(float value)
     return (int32_t)(bits - 0x4b400000U);
 }
 
-/* For a switch that gives each small count its own code. Its user defines CASE. */
-#define CASES_TO_8 CASE(0) CASE(1) CASE(2) CASE(3) CASE(4) CASE(5) CASE(6) CASE(7) CASE(8)
-#define CASES_TO_32                                                                                \
-    CASES_TO_8 CASE(9) CASE(10) CASE(11) CASE(12) CASE(13) CASE(14) CASE(15) CASE(16) CASE(17)     \
-        CASE(18) CASE(19) CASE(20) CASE(21) CASE(22) CASE(23) CASE(24) CASE(25) CASE(26) CASE(27)  \
-            CASE(28) CASE(29) CASE(30) CASE(31) CASE(32)
-
 /* Left alone, gcc loads a value again for each of its uses, and loads are what a tile runs out of.
  */
 #ifdef VECTOR_REGISTER

@@ -44,7 +44,7 @@ void pla_filter_bound(filter *f, float precision, double length, double bias, do
 double pla_filter_follow(filter *f, const backend *b, arithmetic a, size_t features, plane p,
                          double margin, float precision, float *shadow)
 {
-    const double length = sqrt(b->dot_f64(features, p.w, p.w) + p.bias * p.bias);
+    const double length = sqrt(pla_dot_f64(features, p.w, p.w) + p.bias * p.bias);
     if (a == ARITHMETIC_F64) {
         f->w = p.w;
     } else {

@@ -72,8 +72,7 @@ void pla_run_follow(run *r)
         return;
 
     if (r->policy.screen) {
-        const double room =
-            pla_screen_watch(&r->screen, j->feed.backend, r->plane, length, o->margin);
+        const double room = pla_screen_watch(&r->screen, r->plane, length, o->margin);
         r->screening = room > 0;
         /* Outside a list's reach, every update is watched, to see when the weights come back.
          * Before there is a list, a sample of them will do. */

@@ -9,6 +9,9 @@ bool pla_are_indicators(const pla_matrix *x, uint64_t epochs)
     if (!x->starts || !stored_values(x) ||
         (double)(stored_values(x) + x->rows) * (double)epochs > 0x1p52)
         return false;
+    /* A second set of weights is not worth its pages if there is little work for each. */
+    if ((double)stored_values(x) * (double)epochs < 32 * (double)x->features)
+        return false;
     const char *values = row_values(x, 0);
     const size_t size = type_size(x->type);
     return value_at(x->type, values, 0) == 1 &&

@@ -11,7 +11,8 @@
 /* Starting weights and biases must be smaller than this, in steps. */
 #define INDICATOR_MAX_START 0x1p24
 
-/* Whether the rows are such, and few enough that `epochs` of updates keep every sum exact. */
+/* Whether the rows are such, and few enough that `epochs` of updates keep every sum exact, and many
+ * enough to pay. */
 bool pla_are_indicators(const pla_matrix *x, uint64_t epochs);
 
 /* As pla_rule_scan. `tallies` holds the weights and then the bias, in units of eta. */

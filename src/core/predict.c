@@ -88,7 +88,7 @@ static void estimate_short_rows(const prediction *p, size_t first, size_t count,
     if (p->rows.lookahead)
         prefetch_stream(x, count * p->rows.pitch);
     p->backend->dot_rows_f32(count, n, x, n, 1, p->model->estimators[PLA_F32].w, dots);
-    const float norm = 1.001F * sqrtf(p->backend->dot_f32(count * n, x, x) + 1);
+    const float norm = 1.001F * sqrtf(pla_dot_f32(count * n, x, x) + 1);
     for (size_t i = 0; i < BLOCK_ROWS; i++)
         norms[i] = norm;
 }

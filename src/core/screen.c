@@ -41,19 +41,19 @@ static bool in_range(double length)
     return length > 1 / FILTER_MAX_LENGTH && length < FILTER_MAX_LENGTH;
 }
 
-double pla_screen_watch(screen *sc, const backend *b, plane p, double length, double margin)
+double pla_screen_watch(screen *sc, plane p, double length, double margin)
 {
     const size_t n = sc->features;
     sc->multiple = 0;
     if (!in_range(length))
         return 0;
-    b->axpy_f64(n, 1, p.w, sc->sum.w);
+    pla_axpy_f64(n, 1, p.w, sc->sum.w);
     sc->sum.bias += p.bias;
     sc->sightings++;
     if (sc->snapshot_squared == 0)
         return 0;
 
-    const double along = b->dot_f64(n, p.w, sc->snapshot.w) + p.bias * sc->snapshot.bias;
+    const double along = pla_dot_f64(n, p.w, sc->snapshot.w) + p.bias * sc->snapshot.bias;
     const double t = along / sc->snapshot_squared;
     if (!(t > 0))
         return 0;

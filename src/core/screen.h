@@ -33,7 +33,7 @@ void pla_screen_close(screen *sc);
 
 /* Notes new weights of the given |(w, bias)|. Returns how far they may move before a row that is
  * left out could be a mistake; unless that is above 0, the list may not be used. */
-double pla_screen_watch(screen *sc, const backend *b, plane p, double length, double margin);
+double pla_screen_watch(screen *sc, plane p, double length, double margin);
 
 /* Takes a new snapshot, and lists the rows of `all` near its plane unless they are too many. It
  * fills `anchors` if there is such an array. */

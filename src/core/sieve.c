@@ -107,7 +107,7 @@ static void copy_rows(void *context, size_t first, size_t end)
             job->backend->rows[job->type].quantize(
                 count, (const char *)span_values(all, i) + j * size, job->shift + j, job->scale + j,
                 job->bytes + i * job->pitch + j, residuals);
-            squares += job->backend->dot_f32(count, residuals, residuals);
+            squares += pla_dot_f32(count, residuals, residuals);
         }
         for (size_t j = n; j < job->pitch; j++)
             job->bytes[i * job->pitch + j] = 0;
@@ -163,12 +163,12 @@ void pla_sieve_follow(sieve *sv, const backend *b, const byte_copy *copy, const 
     const double t = sc->multiple;
     double *restrict g = sv->scaled;
     memcpy(g, p.w, n * sizeof *g);
-    b->axpy_f64(n, -t, sc->snapshot.w, g);
-    const double offset = b->dot_f64(n, g, copy->shift) + (p.bias - t * sc->snapshot.bias);
+    pla_axpy_f64(n, -t, sc->snapshot.w, g);
+    const double offset = pla_dot_f64(n, g, copy->shift) + (p.bias - t * sc->snapshot.bias);
     for (size_t j = 0; j < n; j++)
         g[j] *= copy->step[j];
     /* The floor is for squares that underflow, and the ceiling keeps every float here finite. */
-    const double g_length = sqrt(b->dot_f64(n, g, g)) + 0x1p-500;
+    const double g_length = sqrt(pla_dot_f64(n, g, g)) + 0x1p-500;
     const double c =
         fmin(pla_filter_i16_scale(n, b->magnitude_bound(n, g), g_length), 0x1p50 / length);
     b->f64_to_i16(n, g, c, sv->filter.w);

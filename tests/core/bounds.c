@@ -30,7 +30,7 @@ static void expect_row_0_to_be_left(fixture *f, double multiple)
     screen sc;
     pla_screen_open(&sc, FEATURES, 1, &memory);
     sc.anchors = f->anchors;
-    pla_screen_watch(&sc, b, p, length, 0);
+    pla_screen_watch(&sc, p, length, 0);
     pla_screen_rebuild(&sc, b, &l, &all, 0, 0);
     sc.multiple = multiple;
 
