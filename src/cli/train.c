@@ -57,6 +57,12 @@ static pla_status load(training_run *run, pla_error *error)
     } else {
         TRY(pla_dataset_read(s->operands[0], &s->reading, NULL, &run->train, error));
     }
+    const pla_schema *schema = pla_dataset_schema(run->train);
+    if (pla_schema_classes(schema) == 1)
+        return FAIL(error, PLA_ERROR_DATA,
+                    "%.400s: there is only one class, \"%.200s\"; if those are not the labels, "
+                    "choose them with --label or --labels",
+                    input_name(s->operands[0]), pla_schema_class_name(schema, 0));
     run->options.init = run->init;
     run->load_seconds = now() - start;
     return s->test ? load_test_data(run, error) : PLA_OK;

@@ -17,6 +17,18 @@ static size_t row_count(const pla_dataset *dataset)
     return pla_dataset_data(dataset)->x.rows;
 }
 
+/* Shown so that a misspelled label, which makes a class of its own, does not pass unseen. */
+static void print_classes(FILE *out, const pla_schema *schema)
+{
+    enum { MOST = 30 };
+    const size_t count = pla_schema_classes(schema);
+    for (size_t k = 0; k < count && k < MOST; k++) {
+        fputs(k ? ", " : "Classes: ", out);
+        print_text(out, pla_schema_class_name(schema, k));
+    }
+    fputs(count > MOST ? ", ...\n" : "\n", out);
+}
+
 static void print_stop(FILE *out, const training_run *run)
 {
     static const char *const kept[] = {[PLA_KEEP_LAST] = "the last weights",
@@ -126,6 +138,7 @@ void print_train_summary(FILE *out, const training_run *run)
             counted(pla_model_features(run->model), "feature").text,
             counted(pla_model_classes(run->model), "class").text, duration(run->train_seconds).text,
             pla_backend(), counted(run->options.threads, "thread").text);
+    print_classes(out, pla_dataset_schema(run->train));
     print_missing(out, run->s->operands[0], pla_dataset_dropped(run->train),
                   pla_dataset_filled(run->train));
     if (run->test)

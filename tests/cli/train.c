@@ -181,3 +181,10 @@ Test(train, a_class_name_stays_text_in_a_trace)
     contains(run("printf '1,\"=SUM(1,2)\"\\n-1,0\\n' | pla train - --no-header --trace -"),
              "\n\"'=SUM(1,2)\",1,");
 }
+
+Test(train, a_misspelled_or_lone_label_shows)
+{
+    const char *summary = run("printf '1,cat\\n2,Cat\\n3,dog\\n' | pla train -");
+    cr_expect(strstr(summary, "Classes: Cat, cat, dog\n"), "%s", summary);
+    refused("printf '1,0,5\\n2,1,5\\n' | pla train -", 1, "only one class, \"5\"");
+}
