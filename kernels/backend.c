@@ -2,6 +2,7 @@
  * instruction set, and names the table in TABLE. */
 #include "backend.h"
 
+#include "contest.h"
 #include "rank.h"
 #include "tile.h"
 #include "vocabulary.h"
@@ -144,6 +145,7 @@ const backend TABLE = {
     .i16_to_f64 = i16_to_f64,
     .measure_i16 = measure_i16,
     .magnitude_bound = magnitude_bound,
+    .contest = contest,
     .rank_start = rank_start,
     .rank = rank,
     .rank_finish = rank_finish,

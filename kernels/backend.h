@@ -11,6 +11,7 @@ enum {
     CACHE_LINE = 64,
     BLOCK_ROWS = 64, /* the most rows that `judge` and `estimate` take: one bit each in a mask */
     LOG_CAPACITY = 32,
+    MAX_LANES = 16,
     PANEL_ROWS = 8, /* the rows that `score_panel` takes */
     TYPE_COUNT = PLA_U8 + 1
 };
@@ -215,6 +216,12 @@ typedef struct backend {
     void (*i16_to_f64)(size_t n, const int16_t *w, double scale, double *out);
     i16_extent (*measure_i16)(size_t n, const int16_t *w);
     double (*magnitude_bound)(size_t n, const double *w); /* max |w[j]|, or a millionth more */
+
+    /* Counts the rows that each of `lanes` filters is sure of. The rows are packed floats, a
+     * multiple of 8. `field` holds a vector for each feature, then one of biases and one of slacks.
+     */
+    void (*contest)(const span *s, int32_t positive, const float *field, int32_t *wrong,
+                    int32_t *right);
 
     /* Class 0 starts in the lead with `score`. The result has a bit for each row whose winner does
      * not lead by more than slack * norm. */

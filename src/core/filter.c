@@ -27,10 +27,10 @@
 
 #include <math.h>
 
-float pla_filter_precision(const backend *b, arithmetic a, size_t features, size_t updates)
+float pla_filter_precision(size_t lanes, arithmetic a, size_t features, size_t updates)
 {
     const bool sums_floats = a == ARITHMETIC_F32 || a == ARITHMETIC_U8_F32;
-    const size_t roundings = (sums_floats ? summation_depth(features, b->lanes) : 0) + updates + 12;
+    const size_t roundings = (sums_floats ? summation_depth(features, lanes) : 0) + updates + 12;
     return 1.25F * (float)roundings * 0x1p-24F;
 }
 

@@ -21,8 +21,9 @@ static inline arithmetic float_arithmetic(pla_type type)
     return type == PLA_F64 ? ARITHMETIC_F64 : type == PLA_F32 ? ARITHMETIC_F32 : ARITHMETIC_U8_F32;
 }
 
-/* The slack per unit of the weights' length, for a filter that makes up to `updates` by itself. */
-float pla_filter_precision(const backend *b, arithmetic a, size_t features, size_t updates);
+/* The slack per unit of the weights' length, for a filter that sums in that many lanes and makes up
+ * to `updates` by itself. */
+float pla_filter_precision(size_t lanes, arithmetic a, size_t features, size_t updates);
 
 /* A filter's bias, margin and slack. The arguments are in the unit of the filter's weights. */
 void pla_filter_bound(filter *f, float precision, double length, double bias, double margin);

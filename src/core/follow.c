@@ -30,7 +30,7 @@ static bool follow_in_integers(run *r, double *length)
     sc->log_limit = smaller(sc->log_limit, (size_t)steps_left);
     sc->step_scale = scale;
     sc->path_limit = (float)path_left;
-    sc->slack_per_path = pla_filter_precision(b, r->arithmetic, n, sc->log_limit);
+    sc->slack_per_path = pla_filter_precision(b->lanes, r->arithmetic, n, sc->log_limit);
     pla_filter_bound(&sc->filter, sc->slack_per_path, *length * scale, r->plane.bias * scale,
                      r->job->options.margin * scale);
     return true;
@@ -42,7 +42,7 @@ static bool follow_in_floats(run *r, double *length)
     scan *sc = &r->scan;
     r->arithmetic = r->floats ? ARITHMETIC_F32 : float_arithmetic(f->layout.type);
     sc->slack_per_path =
-        pla_filter_precision(f->backend, r->arithmetic, f->layout.features, sc->log_limit);
+        pla_filter_precision(f->backend->lanes, r->arithmetic, f->layout.features, sc->log_limit);
     *length = pla_filter_follow(&sc->filter, f->backend, r->arithmetic, f->layout.features,
                                 r->plane, r->job->options.margin, sc->slack_per_path, r->shadow);
     sc->path_limit = (float)(0.999 * (FILTER_MAX_LENGTH - *length));

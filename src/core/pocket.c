@@ -2,14 +2,10 @@
 
 #include "parallel.h"
 
+#include <math.h>
 #include <string.h>
 
-enum {
-    RANKS = 1 << 11,
-    PASSES_PER_SORT = 32,
-    MAX_COPIED_FEATURES = 1 << 16,
-    BLOCK_BYTES = 16 << 10
-};
+enum { RANKS = 1 << 11, PASSES_PER_SORT = 32, MAX_COPIED_FEATURES = 1 << 16, BLOCK_FLOATS = 4096 };
 
 void pla_pocket_open(pocket *pk, const feed *f, int32_t positive, unsigned threads, plane best,
                      pool *memory)
@@ -26,6 +22,8 @@ void pla_pocket_open(pocket *pk, const feed *f, int32_t positive, unsigned threa
         c->copy = cheap_to_copy ? pla_pool_zeros(memory, x->features, sizeof *c->copy) : NULL;
         pla_referee_open(&c->referee, f, positive, 0, true, memory);
     }
+    if (cheap_to_copy && !x->starts && 8 * x->features <= BLOCK_FLOATS)
+        pk->fields = pla_pool_zeros(memory, x->features + 2, MAX_CANDIDATES * sizeof *pk->fields);
     pk->order = pla_identity_order(x->rows, memory);
     pk->ranks = pla_pool_array(memory, x->rows, sizeof *pk->ranks);
     pla_sequence_open(&pk->rows, f, pk->order, memory);
@@ -45,52 +43,88 @@ typedef struct heat {
     size_t place;
 } heat;
 
-/* Part of a window. Dense rows that fit are gathered in `room`, since many candidates will read
- * them. */
-static span block_of(const layout *l, const span *window, size_t first, size_t count, char *room)
+static float *field_of(const pocket *pk, size_t candidate_index)
 {
-    const size_t bytes = l->features * type_size(l->type);
-    span block = *window;
-    block.count = count;
-    block.lookahead = 0;
-    block.labels += first;
-    block.norms = window->norms ? window->norms + first : NULL;
-    if (!window->rows) {
-        block.values = span_values(window, first);
-    } else if (l->sparse || count * bytes > BLOCK_BYTES) {
-        block.rows += first;
-    } else {
-        for (size_t i = 0; i < count; i++)
-            memcpy(room + i * bytes, span_values(window, first + i), bytes);
-        block.values = room;
-        block.pitch = bytes;
-        block.rows = NULL;
-    }
-    return block;
+    const size_t lanes = pk->rows.feed->backend->lanes;
+    return pk->fields + candidate_index / lanes * lanes * (pk->rows.all.features + 2);
 }
 
-/* Counts some candidates' errors in a window, each until it can no longer win. */
+/* The bound is the filter's, for a sum that takes the bias and each product in turn. */
+static void enter_field(pocket *pk, size_t index, plane p)
+{
+    const size_t n = pk->rows.all.features;
+    const size_t lanes = pk->rows.feed->backend->lanes;
+    float *lane = field_of(pk, index) + index % lanes;
+    for (size_t j = 0; j < n; j++)
+        lane[j * lanes] = (float)p.w[j];
+    const double length = pla_norm(PLA_F64, n, p.w, p.bias);
+    filter f;
+    pla_filter_bound(&f, pla_filter_precision(1, ARITHMETIC_F32, n, 0), length, p.bias, 0);
+    lane[n * lanes] = f.bias;
+    lane[(n + 1) * lanes] = length < FILTER_MAX_LENGTH ? f.slack : INFINITY;
+}
+
+/* Some rows of a window, as floats in `room`; none if they do not suit a contest. */
+static span packed_rows(const pocket *pk, const span *window, size_t first, size_t count,
+                        float *room)
+{
+    const feed *f = pk->rows.feed;
+    const size_t n = window->features;
+    if (!pk->fields || count % 8 != 0)
+        return (span){0};
+    for (size_t i = 0; i < count; i++)
+        f->backend->rows[f->layout.type].to_floats(n, span_values(window, first + i), room + i * n);
+    return (span){.values = room,
+                  .features = n,
+                  .count = count,
+                  .labels = window->labels + first,
+                  .norms = window->norms + first};
+}
+
+/* Adds a block's errors to the candidates of one vector. A referee counts for any of them that the
+ * contest leaves in doubt. Returns whether one was still in the running. */
+static bool count_block(const heat *h, size_t from, const span *packed, size_t first, size_t count)
+{
+    pocket *pk = h->pocket;
+    const backend *b = pk->rows.feed->backend;
+    int32_t wrong[MAX_LANES] = {0};
+    int32_t right[MAX_LANES] = {0};
+    bool open = false;
+    for (size_t k = 0; k < smaller(b->lanes, pk->waiting - from); k++) {
+        candidate *c = &pk->candidates[from + k];
+        if (!may_win(pk, c))
+            continue;
+        if (!open && packed->count)
+            b->contest(packed, c->referee.filter.positive, field_of(pk, from), wrong, right);
+        open = true;
+        if (wrong[k] + right[k] < (int32_t)count) {
+            uint64_t errors = 0;
+            const size_t judged = pla_referee_judge(&c->referee, h->window, first, count, &errors);
+            c->bad_place = judged < count ? h->place + first + judged : SIZE_MAX;
+            wrong[k] = __builtin_popcountll(errors);
+        }
+        c->errors += (size_t)wrong[k];
+        c->judged += count;
+    }
+    return open;
+}
+
+/* Counts errors in a window for some vectors of candidates, each until it can no longer win. */
 static void count_errors(void *context, size_t from, size_t to)
 {
     const heat *h = context;
-    pocket *pk = h->pocket;
-    const size_t most = smaller(BLOCK_ROWS, larger(8, BLOCK_BYTES / h->window->pitch / 8 * 8));
-    _Alignas(CACHE_LINE) char room[BLOCK_BYTES];
+    const size_t lanes = h->pocket->rows.feed->backend->lanes;
+    const size_t fitting = h->pocket->fields ? BLOCK_FLOATS / h->window->features / 8 * 8 : 16;
+    const size_t most = smaller(BLOCK_ROWS, fitting);
+    _Alignas(CACHE_LINE) float room[BLOCK_FLOATS];
     bool open = true;
-    for (size_t first = 0; first < h->window->count && open; first += most) {
-        const size_t count = smaller(most, h->window->count - first);
-        const span block = block_of(&pk->rows.feed->layout, h->window, first, count, room);
+    for (size_t first = 0, count; first < h->window->count && open; first += count) {
+        count = smaller(most, h->window->count - first);
+        count -= count > 8 ? count % 8 : 0;
+        const span packed = packed_rows(h->pocket, h->window, first, count, room);
         open = false;
-        for (candidate *c = pk->candidates + from; c < pk->candidates + to; c++) {
-            if (!may_win(pk, c))
-                continue;
-            uint64_t wrong = 0;
-            const size_t judged = pla_referee_judge(&c->referee, &block, 0, count, &wrong);
-            c->bad_place = judged < count ? h->place + first + judged : SIZE_MAX;
-            c->errors += (size_t)__builtin_popcountll(wrong);
-            c->judged += count;
-            open = true;
-        }
+        for (size_t vector = from; vector < to; vector++)
+            open |= count_block(h, vector * lanes, &packed, first, count);
     }
 }
 
@@ -100,9 +134,11 @@ static void count_for_all(pocket *pk)
     bool open = true;
     for (heat h = {pk, NULL, 0}; h.place < x->rows && open; h.place += h.window->count) {
         h.window = pla_sequence_window(&pk->rows, h.place, true);
-        const double cost = (double)smaller(h.window->count, pk->errors) * (double)row_cost(x);
-        pla_parallel(pla_useful_threads(pk->threads, pk->waiting, cost), pk->waiting, count_errors,
-                     &h);
+        const size_t lanes = pk->rows.feed->backend->lanes;
+        const size_t vectors = (pk->waiting + lanes - 1) / lanes;
+        const double cost =
+            (double)(lanes * smaller(h.window->count, pk->errors)) * (double)row_cost(x);
+        pla_parallel(pla_useful_threads(pk->threads, vectors, cost), vectors, count_errors, &h);
         open = false;
         for (size_t k = 0; k < pk->waiting; k++)
             open |= may_win(pk, &pk->candidates[k]);
@@ -188,6 +224,8 @@ bool pla_pocket_offer(pocket *pk, plane p, size_t *bad_row)
     if (c->copy)
         p.w = memcpy(c->copy, p.w, pk->rows.all.features * sizeof *p.w);
     pla_referee_follow(&c->referee, p);
+    if (pk->fields)
+        enter_field(pk, pk->waiting - 1, p);
     c->errors = c->judged = 0;
     c->bad_place = SIZE_MAX;
     /* The first offer sets a count for the others to stop at. */

@@ -23,6 +23,7 @@ typedef struct pocket {
     candidate candidates[MAX_CANDIDATES];
     size_t waiting;
     size_t capacity;
+    float *fields; /* NULL, or the candidates' filters, transposed for the backend's `contest` */
 
     sequence rows; /* the likeliest errors first, so that a losing count stops early */
     uint32_t *order;

@@ -171,7 +171,7 @@ static float slack_of_estimates(const prediction *p)
     const pla_model *m = p->model;
     const estimator *e = &m->estimators[p->layout.type];
     filter f;
-    pla_filter_bound(&f, pla_filter_precision(p->backend, e->arithmetic, m->features, 0),
+    pla_filter_bound(&f, pla_filter_precision(p->backend->lanes, e->arithmetic, m->features, 0),
                      m->length * e->scale, 0, 0);
     /* Rounding the weights to integers moved them by at most sqrt(n) / 2. */
     return f.slack + (e->arithmetic == ARITHMETIC_U8_I16 ? 0.5F * sqrtf((float)m->features) : 0);

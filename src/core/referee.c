@@ -19,8 +19,9 @@ void pla_referee_follow(referee *r, plane p)
         return;
     const arithmetic a = float_arithmetic(f->layout.type);
     const size_t n = f->layout.features;
-    const double length = pla_filter_follow(&r->filter, f->backend, a, n, p, r->margin,
-                                            pla_filter_precision(f->backend, a, n, 0), r->shadow);
+    const double length =
+        pla_filter_follow(&r->filter, f->backend, a, n, p, r->margin,
+                          pla_filter_precision(f->backend->lanes, a, n, 0), r->shadow);
     r->filtering = length < FILTER_MAX_LENGTH;
 }
 

@@ -156,7 +156,7 @@ void pla_screen_rebuild(screen *sc, const backend *b, const layout *l, const spa
 
     const arithmetic a = float_arithmetic(l->type);
     filter f = {.positive = positive};
-    const float precision = pla_filter_precision(b, a, l->features, ANCHOR_ROUNDINGS);
+    const float precision = pla_filter_precision(b->lanes, a, l->features, ANCHOR_ROUNDINGS);
     const double length =
         pla_filter_follow(&f, b, a, l->features, sc->snapshot, margin, precision, sc->shadow);
     const double growth = sc->snapshot_squared > 0 ? length / sqrt(sc->snapshot_squared) : 0;

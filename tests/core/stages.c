@@ -138,6 +138,26 @@ Test(policy, narrows_doubles_for_a_long_run_unless_copies_are_capped)
     cr_assert(run(t, 2).in_copy == 0);
 }
 
+Test(pocket, leaves_near_ties_to_the_rule)
+{
+    FOR_EACH_BACKEND (name) {
+        for (size_t i = 0; i < 30; i++) {
+            const pla_type type = (pla_type)(PLA_F64 + i % 3);
+            problem p =
+                make_problem(&(generator){i}, 203, i < 29 ? 5 : 513, 2, SMALL_BYTES, type, 0.3);
+            pla_data view = make_view(&p, type, false, 0);
+            pla_options options = PLA_OPTIONS_INIT;
+            options.eta = 0.1;
+            options.keep = PLA_KEEP_POCKET;
+            options.max_epochs = 4;
+            cr_assert_null(differs_from_oracle(&p, &view, &options, (hooks){0}), "%s, case %zu",
+                           name, i);
+            free_view(&view);
+            free_problem(&p);
+        }
+    }
+}
+
 Test(indicators, are_summed_in_integers_only_while_that_is_exact)
 {
     trial t = {300, 60, INDICATORS, PLA_F32, 0.1, 0.5, 10, 1.7, .sparse = true};
