@@ -218,8 +218,8 @@ typedef struct backend {
     double (*magnitude_bound)(size_t n, const double *w); /* max |w[j]|, or a millionth more */
 
     /* Counts the rows that each of `lanes` filters is sure of. The rows are packed floats, a
-     * multiple of 8. `field` holds a vector for each feature, then one of biases and one of slacks.
-     */
+     * multiple of 8. `field` holds a vector for each feature, then one of biases and one
+     * of slacks. */
     void (*contest)(const span *s, int32_t positive, const float *field, int32_t *wrong,
                     int32_t *right);
 

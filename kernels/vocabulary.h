@@ -1,5 +1,5 @@
-/* The vocabulary that the build names in VOCABULARY, and the words that are alike in all of them.
- */
+/* The vocabulary that the build names in VOCABULARY, and the words that are alike in all
+ * of them. */
 #ifndef PLA_KERNELS_VOCABULARY_H
 #define PLA_KERNELS_VOCABULARY_H
 
@@ -27,8 +27,8 @@ INLINE int32_t nearest_integer(float value)
     return (int32_t)(bits - 0x4b400000U);
 }
 
-/* Left alone, gcc loads a value again for each of its uses, and loads are what a tile runs out of.
- */
+/* Left alone, gcc loads a value again for each of its uses, and loads are what a tile runs
+ * out of. */
 #ifdef VECTOR_REGISTER
 #define KEEP_IN_REGISTER(value) __asm__("" : VECTOR_REGISTER(value))
 #else

@@ -6,8 +6,8 @@
 
 enum { CLOCK_STEPS = 64 };
 
-/* Each addition waits one cycle for the last. The step is hidden, since some CPUs fold constants.
- */
+/* Each addition waits one cycle for the last. The step is hidden, since some CPUs
+ * fold constants. */
 static void run_clock(void *state, const contender *who, uint64_t iterations)
 {
     (void)state, (void)who;

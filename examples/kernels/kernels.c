@@ -1,7 +1,7 @@
 /* The kernels alone. Whichever backend runs them, the results are the same.
  *
- *     cc kernels.c $(pkg-config --cflags --libs pla) -o kernels
- */
+ *     cc kernels.c $(pkg-config --cflags --libs pla)
+ * -o kernels */
 #include <pla/kernels.h>
 
 #include <stdio.h>

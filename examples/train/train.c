@@ -1,7 +1,7 @@
 /* Trains on an array, and predicts two new rows.
  *
- *     cc train.c $(pkg-config --cflags --libs pla) -o train
- */
+ *     cc train.c $(pkg-config --cflags --libs pla)
+ * -o train */
 #include <pla/pla.h>
 
 #include <inttypes.h>

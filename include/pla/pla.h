@@ -218,8 +218,8 @@ PLA_API pla_status pla_convergence_bound(const pla_model *model, const pla_data 
 
 typedef enum pla_trace_by { PLA_TRACE_BY_UPDATE, PLA_TRACE_BY_EPOCH } pla_trace_by;
 
-/* One classifier, after an update or an epoch. The norm and the cosine count the bias as a weight.
- */
+/* One classifier, after an update or an epoch. The norm and the cosine count the bias as
+ * a weight. */
 typedef struct pla_trace_point {
     size_t classifier;
     uint64_t epoch;   /* from 1 */

@@ -19,6 +19,17 @@ unsigned usable_cores(void)
     return (unsigned)sysconf(_SC_NPROCESSORS_ONLN);
 }
 
+size_t container_memory(void)
+{
+    char text[32] = "";
+    FILE *file = fopen("/sys/fs/cgroup/memory.max", "r");
+    const unsigned long long bytes =
+        file && fgets(text, sizeof text, file) ? strtoull(text, NULL, 10) : 0;
+    if (file)
+        fclose(file);
+    return bytes && bytes < SIZE_MAX ? (size_t)bytes : SIZE_MAX;
+}
+
 double now(void)
 {
     struct timespec time;

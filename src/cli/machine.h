@@ -6,6 +6,10 @@
 
 unsigned usable_cores(void);
 
+/* The limit of the container that the process runs in, which the library cannot see; or SIZE_MAX.
+ */
+size_t container_memory(void);
+
 /* Seconds on a clock that never goes back. */
 double now(void);
 

@@ -195,6 +195,7 @@ pla_status parse_arguments(const command *chosen, int argc, char **argv, setting
                     .rows = 1000};
     s->training.threads = usable_cores();
 
+    s->training.copy_limit = container_memory() / 4;
     s->recipe.gap = s->recipe.flip = NAN;
     TRY(parse_options(chosen, argc, argv, s, error));
 

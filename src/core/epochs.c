@@ -29,7 +29,7 @@ static size_t visit_window(run *runs, size_t count, sequence *q, size_t first, s
         r->place = 0;
         r->scan.first_visit = r->visits + first;
         if (window->count == q->kept.count && window->count == q->all.count && r->epoch > 1)
-            pla_policy_plan_epoch(r, window);
+            pla_plan_epoch(r, window);
     }
     const bool sharing = count > 1 && q->all.lookahead && !q->values;
     const size_t row_bytes = rows.features * type_size(q->feed->layout.type);

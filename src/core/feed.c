@@ -110,8 +110,8 @@ static bool copy_sparse(const pla_matrix *x, const uint32_t *order, pool *memory
     return true;
 }
 
-/* Moves the feed to a copy of `type` in the order of visits, if there is room and nothing is lost.
- */
+/* Moves the feed to a copy of `type` in the order of visits, if there is room and nothing
+ * is lost. */
 static bool try_copy(feed *f, pla_type type, unsigned threads, pool *memory)
 {
     pla_data copy = f->data;
@@ -170,8 +170,8 @@ static void copy_if_it_pays(feed *f, double passes, unsigned threads, pool *memo
     if (might_be_bytes(x) && try_copy(f, PLA_U8, threads, memory))
         return;
     const bool short_rows = x->starts || x->features * type_size(x->type) <= MAX_BYTES_TO_REORDER;
-    /* Long rows of floats leave the room free, for whichever copy the policy finds that it needs.
-     */
+    /* Long rows of floats leave the room free, for whichever copy the policy finds that
+     * it needs. */
     const bool long_run_on_bytes = x->type == PLA_U8 && passes >= MIN_PASSES_TO_REORDER_BYTES;
     if (f->order && (short_rows || long_run_on_bytes) && matrix_bytes(x) >= MIN_BYTES_TO_REORDER)
         try_copy(f, x->type, threads, memory);

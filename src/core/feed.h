@@ -1,5 +1,5 @@
-/* The rows as training reads them: the caller's, or a copy that is faster and gives the same model.
- */
+/* The rows as training reads them: the caller's, or a copy that is faster and gives the
+ * same model. */
 #ifndef PLA_CORE_FEED_H
 #define PLA_CORE_FEED_H
 

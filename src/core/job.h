@@ -18,6 +18,11 @@ typedef struct stage_counts {
     uint64_t exact;
 } stage_counts;
 
+static inline uint64_t scored(const stage_counts *c)
+{
+    return c->sifted + c->in_integers + c->in_floats + c->exact;
+}
+
 /* A classifier, for raw rows, after an update or at the end of an epoch. */
 typedef struct sighting {
     size_t classifier;

@@ -62,8 +62,8 @@ pla_status pla_matrix_check_finite(const pla_matrix *x, size_t first, size_t end
 /* The error for a row whose score is not finite. */
 pla_status pla_matrix_blame(const pla_matrix *x, size_t row, pla_error *error);
 
-/* |(values, extra)|, to within (n + 4) * 2^-53 of itself, without underflow or needless overflow.
- */
+/* |(values, extra)|, to within (n + 4) * 2^-53 of itself, without underflow or
+ * needless overflow. */
 double pla_norm(pla_type type, size_t n, const void *values, double extra);
 
 #endif

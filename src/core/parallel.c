@@ -24,8 +24,8 @@ unsigned pla_useful_threads(unsigned threads, size_t count, double cost)
     return threads ? threads : 1;
 }
 
-/* Hands half of its threads on, and keeps the rest. A new thread inherits the floating-point mode.
- */
+/* Hands half of its threads on, and keeps the rest. A new thread inherits the
+ * floating-point mode. */
 static void *run_share(void *argument) // NOLINT(misc-no-recursion): as deep as log2(threads)
 {
     share mine = *(const share *)argument;

@@ -6,8 +6,8 @@
 
 typedef void range_fn(void *context, size_t first, size_t end);
 
-/* How many of `threads` pay for their start on `count` items, each of about `cost` multiply-adds.
- */
+/* How many of `threads` pay for their start on `count` items, each of about
+ * `cost` multiply-adds. */
 unsigned pla_useful_threads(unsigned threads, size_t count, double cost);
 
 /* Covers 0 to count - 1 with one call of `work` per thread, the caller's among them. The range of a

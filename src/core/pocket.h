@@ -4,7 +4,7 @@
 
 #include "referee.h"
 
-enum { MAX_CANDIDATES = 32 };
+enum { MAX_CANDIDATES = 32, CONTEST_FLOATS = 4096 /* in one block of rows */ };
 
 typedef struct candidate {
     double *copy; /* of the weights; NULL if they are judged at once */
@@ -40,5 +40,10 @@ void pla_pocket_open(pocket *pk, const feed *f, int32_t positive, unsigned threa
  * for the row, if a score is not finite. */
 bool pla_pocket_offer(pocket *pk, plane p, size_t *bad_row);
 bool pla_pocket_finish(pocket *pk, size_t *bad_row);
+
+/* pocket_count.c: puts a candidate in `fields`, and counts for all that wait. A count stops once it
+ * reaches the best's. */
+void pla_pocket_enter(pocket *pk, size_t index, plane p);
+void pla_pocket_count(pocket *pk);
 
 #endif

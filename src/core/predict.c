@@ -27,8 +27,8 @@ static void note_bad_row(prediction *p, size_t row)
         continue;
 }
 
-/* The rule's scores of up to PANEL_ROWS rows, at out[k * PANEL_ROWS + i], for classifiers from k0.
- */
+/* The rule's scores of up to PANEL_ROWS rows, at out[k * PANEL_ROWS + i], for classifiers
+ * from k0. */
 static void score_panel(const prediction *p, const size_t *rows, size_t count, size_t k0,
                         size_t classifiers, double *out)
 {

@@ -1,5 +1,5 @@
-/* The one generator, SplitMix64. docs/training.md specifies it: a seed means the same everywhere.
- */
+/* The one generator, SplitMix64. docs/training.md specifies it: a seed means the
+ * same everywhere. */
 #ifndef PLA_CORE_RANDOM_H
 #define PLA_CORE_RANDOM_H
 

@@ -1,5 +1,5 @@
-/* A run's life, and what watches its updates: the limits, the average, the pocket and an observer.
- */
+/* A run's life, and what watches its updates: the limits, the average, the pocket and
+ * an observer. */
 #include "run.h"
 
 #include "indicator.h"

@@ -16,7 +16,9 @@ typedef struct outcome {
     uint64_t updates;
 } outcome;
 
-/* Which stages are in use, and the observations that decide it: see policy.c. */
+enum { FAR_BYTES = 24 << 20 }; /* more than a last-level cache can be counted on to hold */
+
+/* Which stages are in use, and the observations that decide it. */
 typedef struct policy {
     bool wants_norms; /* the filter would pay; it starts once a window has them */
     bool filter;
@@ -104,8 +106,8 @@ static inline void widen_weights(run *r)
 /* Who made the updates in the log. */
 typedef enum updater { BY_NOBODY_YET, BY_FILTER, BY_RULE } updater;
 
-/* Empties the log: brings the weights up to date, and shows them to all that watch or follow them.
- */
+/* Empties the log: brings the weights up to date, and shows them to all that watch or
+ * follow them. */
 void pla_run_settle(run *r, updater by);
 
 /* Settles whatever a scan has left in the log. */
@@ -127,10 +129,12 @@ void pla_run_follow(run *r);
  * the row, if a score is not finite. */
 bool pla_run_advance(run *r, const span *window, size_t until);
 
-/* policy.c: chooses the first stages, reconsiders the cheap choices, and reconsiders the costly
- * ones before an epoch whose one window is `all`. */
+/* policy.c: chooses the first stages, and reconsiders the choices that cost nothing to change. */
 void pla_policy_start(run *r);
 void pla_policy_review(run *r, const span *window);
-void pla_policy_plan_epoch(run *r, const span *all);
+int pla_policy_tile_height(const run *r);
+
+/* plan.c: reconsiders the others, before an epoch whose one window is `all`. */
+void pla_plan_epoch(run *r, const span *all);
 
 #endif

@@ -13,8 +13,8 @@ typedef struct screen {
     double radius;           /* rows are left out if their margin under the snapshot passes this */
     span kept;               /* the rest; `places` is NULL while there is no such list */
 
-    /* For a sieve: at most y (v . x) under the snapshot v, by place. NULL unless it is asked for.
-     */
+    /* For a sieve: at most y (v . x) under the snapshot v, by place. NULL unless it is
+     * asked for. */
     float *anchors;
     bool anchored;
     double multiple; /* of the snapshot that lies nearest to the weights; 0 if it is far off */

@@ -20,8 +20,8 @@
  * |w| <= 2 t |v| then. The doubles here, and the rule's where t = 0, are off by (n + 4) 2^-53 of
  * c |w| |(m, 1)| + |g| (|q| + |r|). The first part goes on the margin, and the rest is far below u.
  *
- * A row whose float norm is not finite is never cleared, so the filter's bound on overflow holds.
- */
+ * A row whose float norm is not finite is never cleared, so the filter's bound on
+ * overflow holds. */
 #include "sieve.h"
 
 #include "parallel.h"
@@ -62,8 +62,8 @@ size_t pla_byte_copy_size(const span *all)
     return all->count * byte_pitch(all);
 }
 
-/* Spreads the bytes over the range of a sample. A value outside it only leaves a larger residual.
- */
+/* Spreads the bytes over the range of a sample. A value outside it only leaves a
+ * larger residual. */
 static void choose_ranges(const copy_job *job)
 {
     const span *all = job->all;

@@ -42,8 +42,8 @@ bool pla_byte_copy_make(byte_copy *copy, const backend *b, pla_type type, const 
 
 void pla_sieve_open(sieve *sv, size_t features, int32_t positive, pool *memory);
 
-/* Sets the sieve to `p`, whose |(w, bias)| is `length`. The screen is anchored, and has seen `p`.
- */
+/* Sets the sieve to `p`, whose |(w, bias)| is `length`. The screen is anchored, and has
+ * seen `p`. */
 void pla_sieve_follow(sieve *sv, const backend *b, const byte_copy *copy, const screen *sc, plane p,
                       double length, double margin);
 

@@ -48,8 +48,8 @@ static pla_status next_content(source *in, span *content)
     return PLA_OK;
 }
 
-/* Loose, so that a broken pair gets this format's message, but false for "12:30:05" or "12:30,5".
- */
+/* Loose, so that a broken pair gets this format's message, but false for "12:30:05"
+ * or "12:30,5". */
 static bool resembles_pair(span word)
 {
     size_t index = is_query(word.start) ? strlen("qid") : strspn(word.start, "-0123456789");

@@ -1,5 +1,5 @@
-/* Writing files: atomic output, numbers and .npy headers. Internal, and shared with the programs.
- */
+/* Writing files: atomic output, numbers and .npy headers. Internal, and shared with
+ * the programs. */
 #ifndef PLA_IO_OUTPUT_H
 #define PLA_IO_OUTPUT_H
 

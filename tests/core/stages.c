@@ -138,24 +138,37 @@ Test(policy, narrows_doubles_for_a_long_run_unless_copies_are_capped)
     cr_assert(run(t, 2).in_copy == 0);
 }
 
+/* Models in tenths, on rows of small whole numbers, score many rows within rounding of a tie. */
+static void expect_ties_as_the_rule(size_t seed, size_t rows, size_t features, size_t classes,
+                                    pla_options options)
+{
+    const pla_type type = (pla_type)(PLA_F64 + seed % 3);
+    problem p = make_problem(&(generator){seed}, rows, features, classes, SMALL_BYTES, type, 0.3);
+    pla_data view = make_view(&p, type, false, 0);
+    options.eta = 0.1;
+    FOR_EACH_BACKEND (name)
+        cr_assert_null(differs_from_oracle(&p, &view, &options, (hooks){0}), "%s, seed %zu", name,
+                       seed);
+    free_view(&view);
+    free_problem(&p);
+}
+
 Test(pocket, leaves_near_ties_to_the_rule)
 {
-    FOR_EACH_BACKEND (name) {
-        for (size_t i = 0; i < 30; i++) {
-            const pla_type type = (pla_type)(PLA_F64 + i % 3);
-            problem p =
-                make_problem(&(generator){i}, 203, i < 29 ? 5 : 513, 2, SMALL_BYTES, type, 0.3);
-            pla_data view = make_view(&p, type, false, 0);
-            pla_options options = PLA_OPTIONS_INIT;
-            options.eta = 0.1;
-            options.keep = PLA_KEEP_POCKET;
-            options.max_epochs = 4;
-            cr_assert_null(differs_from_oracle(&p, &view, &options, (hooks){0}), "%s, case %zu",
-                           name, i);
-            free_view(&view);
-            free_problem(&p);
-        }
-    }
+    pla_options options = PLA_OPTIONS_INIT;
+    options.keep = PLA_KEEP_POCKET;
+    options.max_epochs = 4;
+    for (size_t seed = 0; seed < 30; seed++)
+        expect_ties_as_the_rule(seed, 203, seed < 29 ? 5 : 513, 2, options);
+}
+
+Test(prediction, leaves_near_ties_to_the_rule)
+{
+    pla_options options = PLA_OPTIONS_INIT;
+    options.keep = PLA_KEEP_LAST;
+    options.max_updates = 20;
+    for (size_t seed = 0; seed < 12; seed++)
+        expect_ties_as_the_rule(seed, 2000, 12, 2 + seed % 4, options);
 }
 
 Test(indicators, are_summed_in_integers_only_while_that_is_exact)
@@ -166,25 +179,4 @@ Test(indicators, are_summed_in_integers_only_while_that_is_exact)
     t.eta = 0.1;
     c = run(t, 4);
     cr_assert(c.in_integers == 0 && c.exact > 0);
-}
-
-/* Rows that estimates put on the wrong side: near-ties of a model in tenths. */
-Test(prediction, leaves_near_ties_to_the_rule)
-{
-    FOR_EACH_BACKEND (name) {
-        for (size_t i = 0; i < 12; i++) {
-            const pla_type type = (pla_type)(PLA_F64 + i % 3);
-            generator g = {i};
-            problem p = make_problem(&g, 2000, 12, 2 + i % 4, SMALL_BYTES, type, 0.5);
-            pla_data view = make_view(&p, type, false, 0);
-            pla_options options = PLA_OPTIONS_INIT;
-            options.eta = 0.1;
-            options.keep = PLA_KEEP_LAST;
-            options.max_updates = 20;
-            cr_assert_null(differs_from_oracle(&p, &view, &options, (hooks){0}), "%s, case %zu",
-                           name, i);
-            free_view(&view);
-            free_problem(&p);
-        }
-    }
 }
