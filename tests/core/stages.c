@@ -1,4 +1,5 @@
 /* Each stage decides rows, and rows on the edge of its bound still give the rule's model. */
+#include "core/indicator.h"
 #include "problems.h"
 
 #include <criterion/criterion.h>
@@ -179,4 +180,18 @@ Test(indicators, are_summed_in_integers_only_while_that_is_exact)
     t.eta = 0.1;
     c = run(t, 4);
     cr_assert(c.in_integers == 0 && c.exact > 0);
+}
+
+/* No test can run long enough to pass 2^53, so this checks the refusal itself. */
+Test(indicators, are_refused_for_a_run_whose_sums_could_round)
+{
+    const pla_matrix x = {PLA_F32,
+                          (float[]){1, 1},
+                          2,
+                          1,
+                          .starts = (size_t[]){0, 1, 2},
+                          .columns = (uint32_t[]){0, 0}};
+    const uint64_t most_epochs = (uint64_t)1 << 50; /* of two entries and two biases each */
+    cr_assert(pla_are_indicators(&x, most_epochs));
+    cr_assert_not(pla_are_indicators(&x, most_epochs + 1));
 }
