@@ -17,17 +17,17 @@ endif
 cxx_library = cxx.find_library(host_machine.system() == 'linux' ? 'stdc++' : 'c++', required: false)
 
 # What the programs share with the library, without its being exported.
-output_part = static_library('output', 'decimal.cpp', 'output.c',
+output_part = static_library('output', 'decimal.cpp', 'draft.c', 'gzip.c', 'output.c',
   cpp_args: '-fno-exceptions',
   include_directories: [public_include, private_include],
-  dependencies: libm,
+  dependencies: [libm, zlib],
   gnu_symbol_visibility: 'inlineshidden',
   pic: true,
 )
 output_dep = declare_dependency(
   link_with: output_part,
   include_directories: [public_include, private_include],
-  dependencies: [libm, cxx_library],
+  dependencies: [libm, zlib, cxx_library],
 )
 
 io_dependencies = [libm, jansson, zlib, iconv, cxx_library]
