@@ -1,43 +1,14 @@
 #include "cli/files.h"
 
 #include "cli/machine.h"
+#include "cli/signals.h"
 
 #include <errno.h>
 #include <libgen.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-static const int FATAL_SIGNALS[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
-
-/* These change only while the fatal signals are blocked and no other thread runs. */
-static const char *volatile unfinished[2];
-
-void remove_unfinished_files(void)
-{
-    for (size_t i = 0; i < LENGTH(unfinished); i++)
-        if (unfinished[i])
-            unlink(unfinished[i]);
-}
-
-/* Dying of the signal itself tells a calling shell to stop its script too. */
-static void die_cleanly(int number)
-{
-    remove_unfinished_files();
-    signal(number, SIG_DFL);
-    raise(number);
-}
-
-void handle_signals(void)
-{
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-    for (size_t i = 0; i < LENGTH(FATAL_SIGNALS); i++)
-        if (signal(FATAL_SIGNALS[i], die_cleanly) == SIG_IGN)
-            signal(FATAL_SIGNALS[i], SIG_IGN);
-}
 
 static bool is_dash(const char *path)
 {
@@ -52,24 +23,20 @@ static bool is_stream(const char *path)
            (stat(path, &file) == 0 && !S_ISREG(file.st_mode) && !S_ISDIR(file.st_mode));
 }
 
-static void mask_signals(int how, const char *path)
+/* A stream leaves nothing to clean up, and the user must be able to interrupt a wait for it. */
+static void hold_signals_for(const char *path)
 {
-    sigset_t fatal;
-    sigemptyset(&fatal);
-    for (size_t i = 0; i < LENGTH(FATAL_SIGNALS); i++)
-        sigaddset(&fatal, FATAL_SIGNALS[i]);
-    if (how == SIG_UNBLOCK || !is_stream(path))
-        sigprocmask(how, &fatal, NULL);
+    if (!is_stream(path))
+        hold_signals();
 }
 
 pla_status open_output(pla_output *output, const char *path, pla_error *error)
 {
     path = path ? path : "-";
-    mask_signals(SIG_BLOCK, path);
+    hold_signals_for(path);
     const pla_status status = pla_output_open(output, path, error);
-    if (output->temporary)
-        unfinished[unfinished[0] != NULL] = output->temporary;
-    mask_signals(SIG_UNBLOCK, path);
+    add_unfinished_file(output->draft.name);
+    release_signals();
     return status;
 }
 
@@ -77,25 +44,23 @@ pla_status close_output(pla_output *output, pla_status status, pla_error *error)
 {
     if (!output->file)
         return status;
-    const char *path = output->path;
     const int cause = errno; /* of a failed write, for the commit to report */
-    mask_signals(SIG_BLOCK, path);
+    hold_signals_for(output->path);
     errno = cause;
-    if (output->temporary)
-        unfinished[unfinished[0] != output->temporary] = NULL;
+    forget_unfinished_file(output->draft.name);
     if (status == PLA_OK)
         status = pla_output_commit(output, error);
     pla_output_abandon(output);
-    mask_signals(SIG_UNBLOCK, path);
+    release_signals();
     return status;
 }
 
 pla_status save_model(const char *path, const pla_model *model, const pla_schema *schema,
                       pla_error *error)
 {
-    mask_signals(SIG_BLOCK, path);
+    hold_signals_for(path);
     const pla_status status = pla_model_save(path, model, schema, error);
-    mask_signals(SIG_UNBLOCK, path);
+    release_signals();
     return status;
 }
 

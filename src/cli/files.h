@@ -5,12 +5,6 @@
 #include "cli/command.h"
 #include "io/output.h"
 
-/* From here on a fatal signal leaves no temporary file, and a failed write is an error. */
-void handle_signals(void);
-
-/* Safe in a signal handler. */
-void remove_unfinished_files(void);
-
 /* Fails, before any work is done, if an output cannot be written, is an input or is given twice,
  * or if two inputs are standard input. Paths may be NULL. */
 pla_status check_paths(const char *const *inputs, size_t input_count, const char *const *outputs,

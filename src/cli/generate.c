@@ -1,12 +1,10 @@
 #include "cli/files.h"
 #include "cli/machine.h"
 #include "cli/options.h"
-#include "core/matrix.h"
+#include "core/element.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
-#include <strings.h>
 #include <unistd.h>
 
 enum { SEPARABLE, NOISY, MOONS };
@@ -22,8 +20,7 @@ typedef struct table {
 
 static bool wants_npy(const settings *s, const char *path)
 {
-    const char *extension = path ? strrchr(path, '.') : NULL;
-    return s->format == FORMAT_AUTO ? extension && strcasecmp(extension, ".npy") == 0
+    return s->format == FORMAT_AUTO ? path && pla_output_is_named(path, ".npy")
                                     : s->format == FORMAT_NPY;
 }
 
@@ -38,7 +35,7 @@ static pla_status open_table(table *t, const settings *s, const char *path, pla_
     t->npy = wants_npy(s, path);
     TRY(open_output(&t->output, path, error));
     FILE *out = t->output.file;
-    if (t->npy && isatty(fileno(out)))
+    if (t->npy && isatty(fileno(t->output.stored)))
         return MISUSE(error, "a .npy file is not for a terminal; add -o FILE");
     if (t->npy)
         pla_write_npy_header(out, t->type, (size_t)s->rows, t->features + t->labelled);

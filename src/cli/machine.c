@@ -1,15 +1,19 @@
 #define _GNU_SOURCE
 #include "cli/machine.h"
 
-#include "cli/files.h"
+#include "cli/cgroup.h"
+#include "cli/signals.h"
 
+#include <math.h>
 #include <sched.h>
+#include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
 
-unsigned usable_cores(void)
+static unsigned allowed_cores(void)
 {
 #ifdef CPU_COUNT
     cpu_set_t allowed;
@@ -19,15 +23,16 @@ unsigned usable_cores(void)
     return (unsigned)sysconf(_SC_NPROCESSORS_ONLN);
 }
 
+/* Rounding up lets a quota of 1.5 cores be used in full. */
+unsigned usable_cores(void)
+{
+    return (unsigned)fmin(allowed_cores(), ceil(cgroup_cores("")));
+}
+
 size_t container_memory(void)
 {
-    char text[32] = "";
-    FILE *file = fopen("/sys/fs/cgroup/memory.max", "r");
-    const unsigned long long bytes =
-        file && fgets(text, sizeof text, file) ? strtoull(text, NULL, 10) : 0;
-    if (file)
-        fclose(file);
-    return bytes && bytes < SIZE_MAX ? (size_t)bytes : SIZE_MAX;
+    const double bytes = cgroup_bytes("");
+    return bytes < (double)SIZE_MAX ? (size_t)bytes : SIZE_MAX;
 }
 
 double now(void)
@@ -37,26 +42,27 @@ double now(void)
     return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
 }
 
-static void *insist_on(void *memory)
+static void *insist_on(void *memory, double bytes)
 {
     if (memory)
         return memory;
-    fputs("pla: out of memory\n", stderr);
-    remove_unfinished_files();
-    _Exit(EXIT_FAILURE);
+    char message[256];
+    snprintf(message, sizeof message, "pla: out of memory, asking for %.0f MiB\n" MEMORY_CURE,
+             ceil(bytes / (1 << 20)));
+    exit_abruptly(message);
 }
 
 void *allocate(size_t count, size_t size)
 {
-    return insist_on(calloc(count ? count : 1, size));
+    return insist_on(calloc(count ? count : 1, size), (double)count * (double)size);
 }
 
 void *reallocate(void *memory, size_t bytes)
 {
-    return insist_on(realloc(memory, bytes ? bytes : 1));
+    return insist_on(realloc(memory, bytes ? bytes : 1), (double)bytes);
 }
 
 char *copy_text(const char *text)
 {
-    return insist_on(strdup(text));
+    return insist_on(strdup(text), (double)(strlen(text) + 1));
 }

@@ -4,14 +4,16 @@
 
 #include <stddef.h>
 
+/* Those that the process may run on, or fewer under a CPU quota. */
 unsigned usable_cores(void);
 
-/* The limit of the container that the process runs in, which the library cannot see; or SIZE_MAX.
- */
+/* The limit of the container or service, which the library cannot see; or SIZE_MAX. */
 size_t container_memory(void);
 
 /* Seconds on a clock that never goes back. */
 double now(void);
+
+#define MEMORY_CURE "Use fewer rows, features or classes, or give the command more memory.\n"
 
 /* Zeroed memory. If there is none, the command ends with a message and changes no file. */
 __attribute__((returns_nonnull)) void *allocate(size_t count, size_t size);

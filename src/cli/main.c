@@ -3,6 +3,7 @@
 #include "cli/machine.h"
 #include "cli/options.h"
 #include "cli/print.h"
+#include "cli/signals.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -52,6 +53,17 @@ static pla_status select_backend(const char *name, pla_error *error)
                 available.text);
 }
 
+/* Fills in what the user left unset. Asking reads several files, so only those who need to ask. */
+static void fit_to_machine(const command *chosen, pla_options *options)
+{
+    /* The rest of a container is left for the rows, the model and the page cache. */
+    enum { COPY_SHARE = 4 };
+    if (chosen->groups & OPTIONS_MACHINE && options->threads == 0)
+        options->threads = usable_cores();
+    if (chosen->groups & OPTIONS_RULE && options->copy_limit == SIZE_MAX)
+        options->copy_limit = container_memory() / COPY_SHARE;
+}
+
 static pla_status run_command(const command *chosen, int argc, char **argv, pla_error *error)
 {
     settings s;
@@ -61,6 +73,7 @@ static pla_status run_command(const command *chosen, int argc, char **argv, pla_
         return PLA_OK;
     }
     TRY(select_backend(s.backend, error));
+    fit_to_machine(chosen, &s.training);
     return chosen->run(&s, error);
 }
 
@@ -82,6 +95,8 @@ static int report_failure(const command *chosen, pla_status status, const pla_er
     fputs("pla: ", stderr);
     print_text(stderr, error->message);
     fputs("\n", stderr);
+    if (status == PLA_ERROR_MEMORY)
+        fputs(MEMORY_CURE, stderr);
     if (status == PLA_ERROR_ARGUMENT)
         fprintf(stderr, "Try 'pla %s%s--help'.\n", chosen ? chosen->name : "", chosen ? " " : "");
     return status == PLA_ERROR_ARGUMENT || status == PLA_ERROR_BACKEND ? EXIT_USAGE : EXIT_FAILURE;

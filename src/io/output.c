@@ -1,77 +1,38 @@
 #include "io/output.h"
 
 #include "core/error.h"
+#include "io/gzip.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
+#include <strings.h>
 #include <unistd.h>
 
-enum { MAX_LINKS = 40, MAX_ATTEMPTS = 1000, NAME_ROOM = 64 };
+static const char GZIP_ENDING[] = ".gz";
 
-static size_t folder_length(const char *path)
+/* Whether the first `length` bytes of `path` end so. */
+static bool ends_in(const char *path, size_t length, const char *ending)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? (size_t)(slash - path) + 1 : 0;
+    const size_t size = strlen(ending);
+    return length >= size && strncasecmp(path + length - size, ending, size) == 0;
 }
 
-/* Unlike realpath, this also follows a link to a file that does not exist yet. */
-static char *follow_links(const char *path)
+static bool is_gzipped(const char *path)
 {
-    char *current = strdup(path);
-    for (int links = 0; current && links < MAX_LINKS; links++) {
-        char link[PATH_MAX];
-        ssize_t length = readlink(current, link, sizeof link);
-        if (length <= 0)
-            break;
-        size_t folder = link[0] == '/' ? 0 : folder_length(current);
-        size_t size = folder + (size_t)length + 1;
-        char *next = malloc(size);
-        if (next)
-            (void)snprintf(next, size, "%.*s%.*s", (int)folder, current, (int)length, link);
-        free(current);
-        current = next;
-    }
-    return current;
+    return ends_in(path, strlen(path), GZIP_ENDING);
 }
 
-/* Unlike mkstemp, this lets the umask decide a new file's mode. */
-static int create_temporary(pla_output *output, mode_t mode)
+bool pla_output_is_named(const char *path, const char *ending)
 {
-    size_t folder = folder_length(output->target);
-    char *name = malloc(folder + NAME_ROOM);
-    for (int attempt = 0; name && attempt < MAX_ATTEMPTS; attempt++) {
-        (void)snprintf(name, folder + NAME_ROOM, "%.*s.pla-%ld-%d.tmp", (int)folder, output->target,
-                       (long)getpid(), attempt);
-        int descriptor = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-        if (descriptor >= 0) {
-            output->temporary = name;
-            return descriptor;
-        }
-        if (errno != EEXIST)
-            break;
-    }
-    free(name);
-    return -1;
+    return ends_in(path, strlen(path) - (is_gzipped(path) ? strlen(GZIP_ENDING) : 0), ending);
 }
 
-static FILE *open_replacement(pla_output *output, const struct stat *earlier)
+static FILE *open_draft(pla_output *output, const struct stat *earlier)
 {
-    if (earlier && access(output->path, W_OK) != 0)
-        return NULL;
-    output->target = follow_links(output->path);
-    int descriptor = output->target ? create_temporary(output, earlier ? 0600 : 0666) : -1;
+    const int descriptor = pla_draft_create(&output->draft, output->path, earlier);
     if (descriptor < 0)
         return NULL;
-    if (earlier) {
-        /* Where the group cannot be kept, its rights must not pass to another. */
-        bool same_group = fchown(descriptor, earlier->st_uid, earlier->st_gid) == 0 ||
-                          fchown(descriptor, (uid_t)-1, earlier->st_gid) == 0;
-        (void)fchmod(descriptor, earlier->st_mode & (same_group ? 0777 : 0707));
-    }
     FILE *file = fdopen(descriptor, "wb");
     if (!file)
         (void)close(descriptor);
@@ -92,13 +53,12 @@ static FILE *open_file(pla_output *output)
     if (strcmp(output->path, "-") == 0)
         return stdout;
     if (stat(output->path, &earlier) != 0)
-        return errno == ENOENT && *output->path ? open_replacement(output, NULL) : NULL;
+        return errno == ENOENT && *output->path ? open_draft(output, NULL) : NULL;
     if (is_open_as(&earlier, STDOUT_FILENO))
         return stdout;
     if (is_open_as(&earlier, STDERR_FILENO))
         return stderr;
-    return S_ISREG(earlier.st_mode) ? open_replacement(output, &earlier)
-                                    : fopen(output->path, "wb");
+    return S_ISREG(earlier.st_mode) ? open_draft(output, &earlier) : fopen(output->path, "wb");
 }
 
 static pla_status give_up(pla_output *output, pla_error *error)
@@ -110,41 +70,66 @@ static pla_status give_up(pla_output *output, pla_error *error)
     return cause == ENOMEM ? PLA_ERROR_MEMORY : PLA_ERROR_IO;
 }
 
+/* Ends the compressed data, if there is any. */
 static bool close_file(pla_output *output)
 {
     FILE *file = output->file;
     output->file = NULL;
+    return !file || file == output->stored || fclose(file) == 0;
+}
+
+static bool close_stored(pla_output *output)
+{
+    FILE *file = output->stored;
+    output->stored = NULL;
     return !file || file == stdout || file == stderr || fclose(file) == 0;
 }
 
 pla_status pla_output_open(pla_output *output, const char *path, pla_error *error)
 {
     *output = (pla_output){.path = path};
-    output->file = open_file(output);
+    output->file = output->stored = open_file(output);
+    if (output->stored && is_gzipped(path))
+        output->file = pla_gzip_open(output->stored);
     return output->file ? PLA_OK : give_up(output, error);
+}
+
+/* A complete draft is never discarded: it may hold hours of training. */
+static pla_status place_draft(pla_output *output, pla_error *error)
+{
+    const int descriptor = fileno(output->stored);
+    if (fsync(descriptor) != 0 && errno != EINVAL)
+        return give_up(output, error);
+    pla_status status = PLA_OK;
+    if (!pla_draft_place(&output->draft, descriptor))
+        status = FAIL(error, PLA_ERROR_IO, "cannot write %s: %s; the new file is kept as %s",
+                      output->path, strerror(errno), output->draft.name);
+    free(output->draft.name);
+    output->draft.name = NULL;
+    return status;
 }
 
 pla_status pla_output_commit(pla_output *output, pla_error *error)
 {
-    if (fflush(output->file) != 0 || ferror(output->file))
+    if (fflush(output->file) != 0 || ferror(output->file) || !close_file(output))
         return give_up(output, error);
-    if (output->temporary && fsync(fileno(output->file)) != 0 && errno != EINVAL)
-        return give_up(output, error);
-    if (!close_file(output) || (output->temporary && rename(output->temporary, output->target)))
-        return give_up(output, error);
-    free(output->temporary);
-    free(output->target);
-    *output = (pla_output){0};
-    return PLA_OK;
+    pla_status status = PLA_OK;
+    if (output->draft.name)
+        status = place_draft(output, error);
+    else if (!close_stored(output))
+        status = give_up(output, error);
+    pla_output_abandon(output);
+    return status;
 }
 
 void pla_output_abandon(pla_output *output)
 {
     (void)close_file(output);
-    if (output->temporary)
-        (void)unlink(output->temporary);
-    free(output->temporary);
-    free(output->target);
+    (void)close_stored(output);
+    if (output->draft.name)
+        (void)unlink(output->draft.name);
+    free(output->draft.name);
+    free(output->draft.target);
     *output = (pla_output){0};
 }
 

@@ -3,6 +3,8 @@
 #ifndef PLA_IO_OUTPUT_H
 #define PLA_IO_OUTPUT_H
 
+#include "io/draft.h"
+
 #include <pla/pla.h>
 
 #include <stdio.h>
@@ -12,19 +14,23 @@
 typedef struct pla_output {
     FILE *file;
     const char *path; /* borrowed from the caller */
-    char *target;     /* `path` with links followed; NULL when writing straight through */
-    char *temporary;
+    FILE *stored;     /* `file` itself, or where that sends its bytes once they are compressed */
+    pla_draft draft;  /* zeroed when writing straight through */
 } pla_output;
 
 /* "-" is standard output. Devices and pipes are written straight through. Anything else goes to a
- * temporary file beside the target, with the mode of the file that it will replace. */
+ * draft first. A name that ends in .gz is gzipped. */
 pla_status pla_output_open(pla_output *output, const char *path, pla_error *error);
 
-/* Closes the output and puts it in place. On failure the earlier file is left whole. */
+/* Closes the output and puts it in place. A failed write leaves the earlier file whole. If only
+ * the last step fails, the draft is kept and the message names it. */
 pla_status pla_output_commit(pla_output *output, pla_error *error);
 
 /* Closes the output and discards it. Does nothing to one that is closed already. */
 void pla_output_abandon(pla_output *output);
+
+/* Whether `path`, less any .gz, has this ending in any case. Formats are chosen by this. */
+bool pla_output_is_named(const char *path, const char *ending);
 
 enum { PLA_DOUBLE_TEXT = 32 };
 

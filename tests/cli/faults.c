@@ -119,3 +119,17 @@ Test(faults, progress_is_not_written_to_a_file)
     kill(process, SIGINT);
     cr_expect_str_empty(finish(process).err);
 }
+
+Test(faults, an_input_cut_short_while_mapped_is_an_error)
+{
+    if (access("/proc/self/maps", R_OK) != 0)
+        cr_skip_test("there is no /proc to show when the file is mapped");
+    run("pla generate noisy --rows 20000 -o ../x.npy --labels ../y.npy; mkfifo ../labels");
+    /* The command has its output open and its rows mapped while it waits for the labels. */
+    refused("pla plot margins m.json ../x.npy --labels ../labels -o p.svg &\n"
+            "until grep -q x.npy /proc/$!/maps; do sleep 0.01; done\n"
+            "test -f .pla-*.tmp; : > ../x.npy; cat ../y.npy > ../labels\n"
+            "wait $!",
+            1, "cut short or became unreadable while in use");
+    nothing_changed();
+}

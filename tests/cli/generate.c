@@ -57,3 +57,19 @@ Test(generate, an_impossible_recipe_is_refused)
     refused("pla generate noisy --flip 2", 2, "from 0 to 1");
     refused("pla generate moons --features 3", 2, "2 features");
 }
+
+Test(generate, the_format_comes_from_the_name_without_gz)
+{
+    run("pla generate noisy -o x.npy --labels y.csv; pla generate noisy -o X.npy.gz --labels Y.gz");
+    run("gzip -dc X.npy.gz | cmp - x.npy; gzip -dc Y.gz | cmp - y.csv");
+    refused("pla plot margins m.json x.npy -o p.png.gz", 2, "misnamed");
+}
+
+Test(generate, every_output_can_be_gzipped_and_read_again)
+{
+    run("for z in '' .gz; do pla generate noisy -o d$z --separator s$z;"
+        "pla train d$z --max-epochs 3 -o m$z --trace t$z; pla predict m$z d$z -o p$z;"
+        "pla plot learning t$z -o l$z; done");
+    run("for f in d s m t p l; do gzip -dc $f.gz | cmp - $f; done");
+    refused("head -c -4 t.gz | pla plot learning -", 1, "cut short");
+}
