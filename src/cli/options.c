@@ -193,9 +193,7 @@ pla_status parse_arguments(const command *chosen, int argc, char **argv, setting
                     .recipe = PLA_RECIPE_INIT,
                     .frames = 9,
                     .rows = 1000};
-    s->training.threads = usable_cores();
-
-    s->training.copy_limit = container_memory() / 4;
+    s->training.threads = 0; /* unset */
     s->recipe.gap = s->recipe.flip = NAN;
     TRY(parse_options(chosen, argc, argv, s, error));
 
