@@ -4,9 +4,6 @@
 #include "cli/options.h"
 #include "cli/print.h"
 
-#include <string.h>
-#include <strings.h>
-
 enum { OF_DATA = OPTIONS_PLOT | OPTIONS_READING | OPTIONS_MACHINE };
 
 static const char *const KIND_NAMES[] = {"boundary", "updates", "margins",
@@ -28,9 +25,8 @@ static const struct plot_kind {
 static bool names_another_format(const char *path)
 {
     static const char *const others[] = {".png", ".jpg", ".jpeg", ".gif", ".pdf", ".eps"};
-    const char *extension = strrchr(path, '.');
-    for (size_t i = 0; extension && i < LENGTH(others); i++)
-        if (strcasecmp(extension, others[i]) == 0)
+    for (size_t i = 0; i < LENGTH(others); i++)
+        if (pla_output_is_named(path, others[i]))
             return true;
     return false;
 }

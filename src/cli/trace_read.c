@@ -8,6 +8,8 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
+#include <zlib.h>
 
 typedef struct trace_parser {
     trace_table *table;
@@ -81,14 +83,14 @@ static void end_row(int terminator, void *context)
     p->field = 0;
 }
 
-static pla_status parse_trace(FILE *file, trace_table *table, pla_error *error)
+static pla_status parse_trace(gzFile file, trace_table *table, pla_error *error)
 {
     trace_parser p = {.table = table, .error = error};
     struct csv_parser csv;
     csv_init(&csv, CSV_APPEND_NULL);
     csv_set_realloc_func(&csv, reallocate);
     char buffer[BUFSIZ];
-    for (size_t got; p.status == PLA_OK && (got = fread(buffer, 1, sizeof buffer, file)) > 0;)
+    for (size_t got; p.status == PLA_OK && (got = gzfread(buffer, 1, sizeof buffer, file)) > 0;)
         csv_parse(&csv, buffer, got, end_field, end_row, &p);
     csv_fini(&csv, end_field, end_row, &p);
     csv_free(&csv);
@@ -99,12 +101,16 @@ static pla_status parse_trace(FILE *file, trace_table *table, pla_error *error)
 
 pla_status read_trace(const char *path, trace_table *table, pla_error *error)
 {
-    FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
+    gzFile file = strcmp(path, "-") == 0 ? gzdopen(STDIN_FILENO, "rb") : gzopen(path, "rb");
     pla_status status = file ? blame(path, parse_trace(file, table, error), error) : PLA_OK;
-    if (!file || ferror(file))
-        status = FAIL(error, PLA_ERROR_IO, "cannot read %s: %s", input_name(path), strerror(errno));
+    int fault = Z_ERRNO;
     if (file)
-        fclose(file);
+        gzerror(file, &fault);
+    if (fault != Z_OK)
+        status = FAIL(error, PLA_ERROR_IO, "cannot read %s: %s", input_name(path),
+                      fault == Z_ERRNO ? strerror(errno) : "it is cut short or damaged");
+    if (file)
+        gzclose(file);
     return status;
 }
 
