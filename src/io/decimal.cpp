@@ -24,10 +24,17 @@ __attribute__((flatten)) const char *pla_parse_double(const char *start, const c
 size_t pla_format_double(double value, char text[PLA_DOUBLE_TEXT])
 {
     // Whole numbers are written out, since 100000 would otherwise become 1e+05.
-    const bool whole = std::fabs(value) < 1e15 && value == std::trunc(value);
+    constexpr double longest_written_out = 1e15;
+    // The shortest text may be digits alone, which JSON readers try to hold in 64 signed bits.
+    constexpr double past_integers = 0x1p63;
     char *const limit = text + PLA_DOUBLE_TEXT - 1;
-    char *const end = whole ? std::to_chars(text, limit, value, std::chars_format::fixed).ptr
-                            : std::to_chars(text, limit, std::isnan(value) ? NAN : value).ptr;
+    char *end = nullptr;
+    if (std::fabs(value) < longest_written_out && value == std::trunc(value))
+        end = std::to_chars(text, limit, value, std::chars_format::fixed).ptr;
+    else if (std::fabs(value) >= past_integers)
+        end = std::to_chars(text, limit, value, std::chars_format::scientific).ptr;
+    else
+        end = std::to_chars(text, limit, std::isnan(value) ? NAN : value).ptr;
     *end = '\0';
     return static_cast<size_t>(end - text);
 }

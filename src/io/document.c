@@ -1,8 +1,10 @@
 #include "io/document.h"
 
 #include "io/decimal.h"
+#include "io/output.h"
 
 #include <errno.h>
+#include <math.h>
 
 enum { LONGEST_NUMBER = 2048 };
 
@@ -10,7 +12,6 @@ typedef struct lifter {
     document *document;
     source *in;
     buffer rest;
-    size_t line;
     size_t fed; /* bytes of `rest` */
     bool starved;
 } lifter;
@@ -28,40 +29,58 @@ static pla_status skip_space(lifter *l)
         if (source_available(l->in) < LONGEST_NUMBER)
             TRY(pla_source_fill(l->in, LONGEST_NUMBER));
         char c = *source_bytes(l->in);
-        if (c == '\n') {
-            l->line++;
+        if (c == '\n')
             TRY(keep(l, "\n", 1));
-        } else if (!is_blank(c) && c != '\r') {
+        else if (!is_blank(c) && c != '\r')
             return PLA_OK;
-        }
     }
 }
 
-static pla_status refuse_array(const lifter *l)
+static pla_status keep_text(lifter *l, const char *text)
 {
-    return REFUSE(l->in, l->line, "not a valid model: %s",
-                  source_available(l->in) ? "an array of numbers holds something else"
-                                          : "the file is cut short");
+    return keep(l, text, strlen(text));
 }
 
+/* Passes the next bytes on as they are. */
+static pla_status pass(lifter *l, size_t length)
+{
+    TRY(keep(l, source_bytes(l->in), length));
+    l->in->start += length;
+    return PLA_OK;
+}
+
+static bool at_number(const source *in)
+{
+    return is_digit(*source_bytes(in)) || *source_bytes(in) == '-';
+}
+
+/* The length of the finite number that comes next, or 0. */
+static size_t parse_number(const source *in, double *value)
+{
+    const char *start = source_bytes(in);
+    const char *end = pla_parse_double(start, start + source_available(in), '.', value);
+    return end ? (size_t)(end - start) : 0;
+}
+
+/* Of an array that holds something else too, the leading numbers become one null. */
 static pla_status lift_array(lifter *l)
 {
     document *d = l->document;
     source *in = l->in;
+    const size_t before = d->numbers.size;
     for (char next = ','; next == ','; in->start++) {
         double value = 0;
         TRY(skip_space(l));
-        const char *start = source_bytes(in);
-        const char *end = pla_parse_double(start, start + source_available(in), '.', &value);
-        if (!end)
-            return refuse_array(l);
-        if (!buffer_append(&d->numbers, &value, sizeof value))
-            return source_out_of_memory(in);
-        in->start += (size_t)(end - start);
+        const size_t length = parse_number(in, &value);
+        in->start += length;
         TRY(skip_space(l));
         next = *source_bytes(in);
-        if (next != ',' && next != ']')
-            return refuse_array(l);
+        if (!length || (next != ',' && next != ']')) {
+            d->numbers.size = before;
+            return keep_text(l, length ? "null " : "null,");
+        }
+        if (!buffer_append(&d->numbers, &value, sizeof value))
+            return source_out_of_memory(in);
     }
     char mark[32];
     size_t end = d->numbers.size / sizeof(double);
@@ -69,28 +88,77 @@ static pla_status lift_array(lifter *l)
     return buffer_append(&d->ends, &end, sizeof end) ? PLA_OK : source_out_of_memory(in);
 }
 
+/* Jansson refuses a whole document for one integer past 64 bits, or one real past a double. */
+static pla_status pass_number(lifter *l)
+{
+    double value = 0;
+    char text[PLA_DOUBLE_TEXT] = "null";
+    const size_t length = strspn(source_bytes(l->in), "+-.0123456789Ee");
+    if (parse_number(l->in, &value)) {
+        if (fabs(value) < (double)INT64_MAX)
+            return pass(l, length);
+        (void)pla_format_double(value, text);
+    }
+    l->in->start += length;
+    return keep_text(l, text);
+}
+
+/* A NUL would cut a C string short. So a value with one becomes null, and a key stays unknown. */
+static pla_status pass_string(lifter *l)
+{
+    static const char nul[] = "\\u0000";
+    static const char substitute[] = "\\ufffd";
+    source *in = l->in;
+    const size_t start = l->rest.size;
+    bool has_nul = false;
+    TRY(pass(l, 1));
+    for (bool closed = false; !closed;) {
+        TRY(pla_source_fill(in, strlen(nul)));
+        const char *next = source_bytes(in);
+        if (!source_available(in))
+            return PLA_OK;
+        closed = *next == '"';
+        if (strncmp(next, nul, strlen(nul)) == 0) {
+            has_nul = true;
+            in->start += strlen(nul);
+            TRY(keep_text(l, substitute));
+        } else {
+            TRY(pass(l, *next == '\\' && next[1] ? 2 : 1));
+        }
+    }
+    const size_t length = l->rest.size - start;
+    TRY(skip_space(l));
+    if (has_nul && *source_bytes(in) != ':') {
+        static const char null[] = {'n', 'u', 'l', 'l'};
+        memcpy(memset((char *)l->rest.data + start, ' ', length), null, sizeof null);
+    }
+    return PLA_OK;
+}
+
+static pla_status pass_token(lifter *l)
+{
+    const char first = *source_bytes(l->in);
+    if (first == '"')
+        return pass_string(l);
+    if (at_number(l->in))
+        return pass_number(l);
+    TRY(pass(l, 1));
+    if (first != '[')
+        return PLA_OK;
+    TRY(skip_space(l));
+    return at_number(l->in) ? lift_array(l) : PLA_OK;
+}
+
 static pla_status lift_arrays(lifter *l)
 {
     source *in = l->in;
-    bool quoted = false;
-    bool escaped = false;
     TRY(skip_space(l));
     if (*source_bytes(in) != '{')
         return REFUSE(in, 0, "not a model: %s",
                       source_available(in) ? "it is not a JSON object" : "the file is empty");
     while (source_available(in)) {
-        char c = *source_bytes(in);
-        in->start++;
-        TRY(keep(l, &c, 1));
-        l->line += c == '\n';
-        quoted ^= c == '"' && !escaped;
-        escaped = quoted && c == '\\' && !escaped;
-        if (c == '[' && !quoted) {
-            TRY(skip_space(l));
-            if (is_digit(*source_bytes(in)) || *source_bytes(in) == '-')
-                TRY(lift_array(l));
-        }
-        TRY(pla_source_fill(in, 1));
+        TRY(pass_token(l));
+        TRY(pla_source_fill(in, LONGEST_NUMBER));
     }
     return PLA_OK;
 }
@@ -122,7 +190,7 @@ static pla_status parse_rest(lifter *l)
 
 pla_status pla_document_read(document *d, source *in)
 {
-    lifter l = {.document = d, .in = in, .line = 1};
+    lifter l = {.document = d, .in = in};
     TRY(pla_source_begin_text(in, NULL));
     pla_status status = lift_arrays(&l);
     if (status == PLA_OK)

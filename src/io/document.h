@@ -1,7 +1,10 @@
 /* A JSON document whose arrays of numbers are kept apart, as plain doubles.
  *
  * A tree node for each weight would take several times the memory and the time. So each such array
- * is read here, and Jansson parses the rest with "[n]" in place of array n. */
+ * is read here, and Jansson parses the rest with "[n]" in place of array n.
+ *
+ * Any value may stand under a key that nobody asks for. What C cannot hold, a string with a NUL or
+ * a number past the range of a double, reads as null, and so is refused only where it is used. */
 #ifndef PLA_IO_DOCUMENT_H
 #define PLA_IO_DOCUMENT_H
 
