@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "options.h"
 #include "results/compare.h"
 #include "support.h"
 

@@ -1,11 +1,12 @@
 #include "commands.h"
-#include "io/output.h"
+#include "files.h"
 #include "support.h"
+
+#include <pla/pla.h>
 
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static const char usage[] =
     "usage: pla-bench [--quick | --full | --data FILE] [options]\n"
@@ -36,59 +37,6 @@ static const char usage[] =
     "  pla-bench --benchmark_out=mine.json\n"
     "  pla-bench report mine.json -o report.html\n"
     "  pla-bench --full --benchmark_filter='^dot-f32/short/'\n";
-
-static pla_output output;
-
-void abandon_output(void)
-{
-    pla_output_abandon(&output);
-}
-
-FILE *open_output(const char *path)
-{
-    pla_error error;
-    if (pla_output_open(&output, path, &error) != PLA_OK)
-        die(EXIT_FAILURE, "%s", error.message);
-    return output.file;
-}
-
-void commit_output(void)
-{
-    pla_error error;
-    if (pla_output_commit(&output, &error) != PLA_OK)
-        die(EXIT_FAILURE, "%s", error.message);
-}
-
-void refuse_to_replace(const char *input, const char *path)
-{
-    struct stat read;
-    struct stat written;
-    if (input && stat(input, &read) == 0 && stat(path, &written) == 0 && S_ISREG(read.st_mode) &&
-        read.st_dev == written.st_dev && read.st_ino == written.st_ino)
-        die(EXIT_USAGE, "%s is an input, and cannot be the output too", path);
-}
-
-int next_option(int argc, char **argv, const char *letters, const struct option *options)
-{
-    opterr = 0;
-    const int found = getopt_long(argc, argv, letters, options, NULL);
-    if (found == '?')
-        die(EXIT_USAGE, "%s is unknown, or its value is missing or wrong; see pla-bench --help",
-            argv[optind - 1]);
-    return found;
-}
-
-format format_named(const char *name)
-{
-    static const char *const names[] = {[FORMAT_TEXT] = "text",
-                                        [FORMAT_MARKDOWN] = "markdown",
-                                        [FORMAT_CSV] = "csv",
-                                        [FORMAT_HTML] = "html"};
-    for (size_t i = 0; i < COUNT(names); i++)
-        if (strcmp(name, names[i]) == 0)
-            return (format)i;
-    die(EXIT_USAGE, "unknown format '%s'; see pla-bench --help", name);
-}
 
 static bool has_argument(int argc, char **argv, const char *wanted)
 {

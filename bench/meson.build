@@ -3,7 +3,7 @@ wanted = get_option('bench').require(
   error_message: 'pla-bench needs Linux and libpla-io',
 )
 bench_deps = []
-foreach name : ['benchmark', 'jansson', 'libcpuinfo']
+foreach name : ['benchmark', 'jansson', 'libcpuinfo', 'zlib']
   bench_deps += dependency(name, required: wanted, include_type: 'system')
   if not bench_deps[-1].found()
     subdir_done()
@@ -87,7 +87,7 @@ bench_dep = declare_dependency(
 )
 
 pla_bench_exe = executable('pla-bench',
-  'main.c', 'run_command.c', 'compare_command.c', 'report_command.c',
+  'main.c', 'files.c', 'options.c', 'run_command.c', 'compare_command.c', 'report_command.c',
   dependencies: [bench_dep, output_dep],
   install_rpath: program_rpath,
   install: true,

@@ -1,25 +1,21 @@
 #include "commands.h"
+#include "files.h"
+#include "io/output.h"
+#include "options.h"
 #include "results/report.h"
 #include "results/summary.h"
 #include "support.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-
-static bool ends_in(const char *path, const char *ending)
-{
-    const char *dot = strrchr(path, '.');
-    return dot && strcasecmp(dot, ending) == 0;
-}
 
 static format format_for(const char *path)
 {
-    if (ends_in(path, ".md"))
+    if (pla_output_is_named(path, ".md"))
         return FORMAT_MARKDOWN;
-    if (ends_in(path, ".csv"))
+    if (pla_output_is_named(path, ".csv"))
         return FORMAT_CSV;
-    return strcmp(path, "-") == 0 || ends_in(path, ".txt") ? FORMAT_TEXT : FORMAT_HTML;
+    return strcmp(path, "-") == 0 || pla_output_is_named(path, ".txt") ? FORMAT_TEXT : FORMAT_HTML;
 }
 
 static void write_report(FILE *out, format style, const results *files, size_t count)
@@ -56,7 +52,7 @@ int report_command(int argc, char **argv)
     const format style = format_name ? format_named(format_name) : format_for(path);
     if (count == 0 || count > MOST_MACHINES)
         die(EXIT_USAGE, "report takes from 1 to %d result files", MOST_MACHINES);
-    if ((chart || ends_in(path, ".svg")) &&
+    if ((chart || pla_output_is_named(path, ".svg")) &&
         (!chart || !chart_exists(chart) || count > 1 || format_name))
         die(EXIT_USAGE, "an SVG takes one result file, no --format, and --chart training, "
                         "backends, sizes, short or roofline");

@@ -1,5 +1,7 @@
 #include "commands.h"
+#include "files.h"
 #include "measure/shim.h"
+#include "options.h"
 #include "results/figures.h"
 #include "results/summary.h"
 #include "support.h"

@@ -7,6 +7,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
 
 __attribute__((noreturn)) static void damaged(const char *origin, const char *what,
                                               const char *detail)
@@ -146,14 +147,22 @@ results results_from(json_t *document, const char *origin)
     return r;
 }
 
+static size_t read_some(void *bytes, size_t room, void *file)
+{
+    return gzfread(bytes, 1, room, file);
+}
+
 results results_read(const char *path)
 {
-    FILE *file = fopen(path, "r");
+    gzFile file = gzopen(path, "rb");
     json_error_t error;
-    json_t *document = file ? json_loadf(file, 0, &error) : NULL;
-    if (!file || ferror(file))
+    json_t *document = file ? json_load_callback(read_some, file, 0, &error) : NULL;
+    int fault = Z_ERRNO;
+    if (file)
+        gzerror(file, &fault);
+    if (fault == Z_ERRNO)
         die(EXIT_FAILURE, "cannot read %s: %s", path, strerror(errno));
-    fclose(file);
+    gzclose(file);
     if (!document)
         die(EXIT_FAILURE, "%s is cut short, damaged or not JSON: line %d: %s", path, error.line,
             error.text);

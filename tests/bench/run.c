@@ -74,3 +74,11 @@ Test(run, a_users_file_is_timed_and_its_folder_is_not_recorded)
     cr_expect_eq(BENCH("--data", "one.csv"), 1);
     EXPECT_IN("out", "one class");
 }
+
+Test(run, gzipped_results_are_read_again)
+{
+    cr_assert_eq(BENCH("--benchmark_filter=dot-f32/short/31/", "--benchmark_out=r.json.gz"), 0);
+    cr_expect_eq(*contents("r.json.gz"), '\x1f');
+    cr_expect_eq(BENCH("report", "r.json.gz"), 0);
+    EXPECT_IN("out", "dot-f32/short/31/scalar");
+}
