@@ -16,6 +16,7 @@ typedef struct contender {
     bool peer;
     const char *backend; /* selected while it runs; a peer with one competes with that one only */
     unsigned threads;
+    bool by_class;      /* a training loop that takes one class after another */
     const void *method; /* for the trial's own use */
 } contender;
 

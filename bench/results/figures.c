@@ -53,14 +53,24 @@ double speedup(const row *w, const row *other)
     return items_per_second(w) / items_per_second(other);
 }
 
-static const row *fastest(const row *w, bool blas_only)
+static bool is_textbook(const row *peer)
+{
+    return starts_with(peer->contender, "textbook");
+}
+
+static bool is_blas(const row *peer)
+{
+    return !peer->backend && !is_textbook(peer);
+}
+
+/* `is_wanted` may be NULL. */
+static const row *fastest(const row *w, bool (*is_wanted)(const row *peer))
 {
     const row *best = NULL;
     for (const row *other = w->first; other != w->end; other++) {
-        const bool is_blas = !other->backend && strcmp(other->contender, "textbook") != 0;
         const bool competes =
             !other->backend || (w->backend && strcmp(other->backend, w->backend) == 0);
-        if (other->peer && !other->skipped && (blas_only ? is_blas : competes) &&
+        if (other->peer && !other->skipped && (is_wanted ? is_wanted(other) : competes) &&
             (!best || other->seconds < best->seconds))
             best = other;
     }
@@ -69,12 +79,17 @@ static const row *fastest(const row *w, bool blas_only)
 
 const row *fastest_peer(const row *w)
 {
-    return fastest(w, false);
+    return fastest(w, NULL);
+}
+
+const row *fastest_textbook(const row *w)
+{
+    return fastest(w, is_textbook);
 }
 
 const row *fastest_blas(const row *w)
 {
-    return fastest(w, true);
+    return fastest(w, is_blas);
 }
 
 double estimated_hertz(const results *r)

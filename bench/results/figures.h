@@ -22,6 +22,9 @@ double speedup(const row *w, const row *other);
 
 /* The fastest peer in a row's trial that competes with it, or NULL. */
 const row *fastest_peer(const row *w);
+
+/* The same among the textbook loops, and among the BLAS loops. */
+const row *fastest_textbook(const row *w);
 const row *fastest_blas(const row *w);
 
 /* The clock as the chain of additions estimates it. */

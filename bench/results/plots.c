@@ -33,8 +33,8 @@ static selection best_rows_in(const results *r, const char *group)
 /* The first of these groups that the file has. */
 static selection headline_training(const results *r)
 {
-    static const char *const groups[] = {"train/main", "train/file", "train/pixels", "train/sweep",
-                                         "train/small"};
+    static const char *const groups[] = {"train/real",   "train/main",  "train/file",
+                                         "train/pixels", "train/sweep", "train/small"};
     selection s = {0};
     for (size_t i = 0; i < COUNT(groups) && s.count == 0; i++)
         s = best_rows_in(r, groups[i]);
@@ -108,7 +108,7 @@ void plot_training(plot *p, const results *r)
     double over_textbook[MOST_POINTS] = {0};
     double over_blas[MOST_POINTS] = {0};
     for (size_t i = 0; i < s.count; i++) {
-        over_textbook[i] = speedup(s.rows[i], results_find(r, s.rows[i]->trial, "textbook"));
+        over_textbook[i] = speedup(s.rows[i], fastest_textbook(s.rows[i]));
         over_blas[i] = speedup(s.rows[i], fastest_blas(s.rows[i]));
         p->figure.x.min = fmin(p->figure.x.min, 0.8 * fmin(over_textbook[i], over_blas[i]));
         p->figure.x.max = fmax(p->figure.x.max, 1.8 * fmax(over_textbook[i], over_blas[i]));

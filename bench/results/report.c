@@ -188,7 +188,8 @@ static void write_headlines(FILE *out, const results *r)
 {
     static const struct {
         const char *group, *label;
-    } headlines[] = {{"train/main", "training"},
+    } headlines[] = {{"train/real", "training on real kinds of data"},
+                     {"train/main", "training on the main workloads"},
                      {"train/pixels", "Fashion-MNIST"},
                      {"train/file", "training on the file"},
                      {"dot-f32/short", "short f32 dot"},

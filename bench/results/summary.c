@@ -157,7 +157,7 @@ table backends_table(const results *r)
             cell_time(&t, seconds_of(vector));
             cell_number(&t, speedup(vector, w), 1, "x");
         }
-        cell_time(&t, seconds_of(results_find(r, w->trial, "textbook")));
+        cell_time(&t, seconds_of(fastest_textbook(w)));
         cell_time(&t, seconds_of(fastest_blas(w)));
     }
     return t;
@@ -178,7 +178,7 @@ table training_table(const results *r)
     for (const row *w = r->rows; w != r->end; w++) {
         if (!is_ours(w) || !against_loops(w))
             continue;
-        const row *textbook = results_find(r, w->trial, "textbook");
+        const row *textbook = fastest_textbook(w);
         const double rates[] = {items_per_second(w), items_per_second(textbook),
                                 items_per_second(fastest_blas(w))};
         const double ratio = speedup(w, fastest_peer(w));

@@ -13,6 +13,8 @@ typedef struct trainer {
     const blas *library;
     const dataset *data;
     const uint64_t *epochs;
+    size_t positive; /* the class of the first classifier */
+    size_t stride;   /* bytes from one classifier's weights to the next */
     char *weights;
     double *bias;
     void *pocket, *scores; /* NULL without a pocket */
@@ -28,7 +30,7 @@ static pla_matrix block_at(const pla_matrix *x, size_t first)
 }
 
 /* In the scores' own precision, so that the loops around it vectorize at full width. */
-SPECIALIZED int32_t positive(pla_type type, const void *scores, size_t i, double bias)
+SPECIALIZED int32_t is_positive(pla_type type, const void *scores, size_t i, double bias)
 {
     if (type == PLA_F32)
         return ((const float *)scores)[i] > (float)-bias;
@@ -44,7 +46,7 @@ SPECIALIZED void keep_if_better(pla_type type, trainer *t)
         const int32_t *labels = t->data->data.labels + first;
         blas_dot_rows(t->library, &block, 1, t->weights, t->scores);
         for (size_t i = 0; i < block.rows; i++)
-            errors += positive(type, t->scores, i, t->bias[0]) != labels[i];
+            errors += is_positive(type, t->scores, i, t->bias[0]) != labels[i];
     }
     if (errors < t->fewest_errors) {
         t->fewest_errors = errors;
@@ -66,10 +68,10 @@ SPECIALIZED uint64_t run_epoch(pla_type type, size_t classifiers, trainer *t, ui
         for (size_t k = 0; k < classifiers; k++) {
             if (classifiers > 1 && now.epochs[k] < epoch)
                 continue;
-            void *w = now.weights + k * row_bytes;
+            void *w = now.weights + k * now.stride;
             const double dot =
                 type == PLA_F32 ? calls.sdot(n, row, 1, w, 1) : calls.ddot(n, row, 1, w, 1);
-            const double y = sign_for(classifiers, k, labels[i]);
+            const double y = sign_for(now.positive + k, labels[i]);
             if (y * (dot + now.bias[k]) > 0)
                 continue;
             if (type == PLA_F32)
@@ -90,22 +92,32 @@ SPECIALIZED uint64_t run_typed_epoch(pla_type type, size_t classifiers, trainer 
     return classifiers == 1 ? run_epoch(type, 1, t, epoch) : run_epoch(type, classifiers, t, epoch);
 }
 
-/* Zeros that start a cache line, where BLAS is fastest. */
-static char *aligned_weights(const outcome *model, pla_type type)
+/* BLAS is fastest on vectors that start a cache line. */
+static size_t whole_lines(size_t bytes)
 {
-    const size_t bytes = (model->classifiers * model->features * type_size(type) / 64 + 1) * 64;
-    return memset(allocated(aligned_alloc(64, bytes)), 0, bytes);
+    enum { LINE = 64 };
+    return (bytes + LINE - 1) / LINE * LINE;
 }
 
-uint64_t blas_train(const blas *library, const dataset *d, const outcome *course, bool pocket)
+static char *aligned_zeros(size_t bytes)
+{
+    return memset(allocated(aligned_alloc(whole_lines(1), whole_lines(bytes))), 0, bytes);
+}
+
+/* Trains the classifiers of `course`, the first of which is for the class `positive`. */
+static uint64_t train(const blas *library, const dataset *d, size_t positive, const outcome *course,
+                      bool pocket)
 {
     const pla_type type = d->for_blas.type;
+    const size_t stride = whole_lines(course->features * type_size(type));
     trainer t = {library,
                  d,
                  course->epochs,
-                 aligned_weights(course, type),
+                 positive,
+                 stride,
+                 aligned_zeros(course->classifiers * stride),
                  allocate(course->classifiers, sizeof(double)),
-                 pocket ? aligned_weights(course, type) : NULL,
+                 pocket ? aligned_zeros(stride) : NULL,
                  pocket ? allocate(BLOCK_ROWS, type_size(type)) : NULL,
                  UINT32_MAX};
     uint64_t first_epoch_updates = 0;
@@ -123,13 +135,28 @@ uint64_t blas_train(const blas *library, const dataset *d, const outcome *course
     return first_epoch_updates;
 }
 
+uint64_t blas_train(const blas *library, const dataset *d, const outcome *course, bool pocket)
+{
+    return train(library, d, first_positive(d->classes), course, pocket);
+}
+
+uint64_t blas_train_by_class(const blas *library, const dataset *d, const outcome *course)
+{
+    uint64_t first_epoch_updates = 0;
+    for (size_t k = 0; k < course->classifiers; k++) {
+        const outcome one = {1, course->features, .most_epochs = course->epochs[k]};
+        first_epoch_updates += train(library, d, first_positive(d->classes) + k, &one, false);
+    }
+    return first_epoch_updates;
+}
+
 SPECIALIZED void decide(pla_type type, const outcome *model, size_t rows, const void *scores,
                         int32_t *restrict labels)
 {
     const size_t classifiers = model->classifiers;
     if (classifiers == 1) {
         for (size_t i = 0; i < rows; i++)
-            labels[i] = positive(type, scores, i, model->bias[0]);
+            labels[i] = is_positive(type, scores, i, model->bias[0]);
         return;
     }
     for (size_t i = 0; i < rows; i++) {
@@ -146,7 +173,7 @@ SPECIALIZED void decide(pla_type type, const outcome *model, size_t rows, const 
 
 void blas_predict(const blas *library, const pla_matrix *x, const outcome *model, int32_t *labels)
 {
-    void *weights = aligned_weights(model, x->type);
+    void *weights = aligned_zeros(model->classifiers * model->features * type_size(x->type));
     void *scores = allocated(malloc(BLOCK_ROWS * model->classifiers * type_size(x->type)));
     for (size_t j = 0; j < model->classifiers * model->features; j++)
         set_element(x->type, weights, j, model->weights[j]);

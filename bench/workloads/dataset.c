@@ -1,23 +1,24 @@
 #include "workloads/dataset.h"
 
-#include "core/random.h"
 #include "support.h"
+#include "workloads/chance.h"
 #include "workloads/elements.h"
+#include "workloads/prepare.h"
+#include "workloads/texts.h"
 
-#include <pla/generate.h>
-
-#include <assert.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { SEED = 1, ANSWERS_PER_ROW = 14 };
+enum { ANSWERS_PER_ROW = 14 };
 
 char *recipe_name(const recipe *r)
 {
     char kind[48] = "fashion";
-    if (r->origin == GAUSSIAN && r->gap > 0)
+    if (r->name)
+        snprintf(kind, sizeof kind, "%s", r->name);
+    else if (r->origin == GAUSSIAN && r->gap > 0)
         snprintf(kind, sizeof kind, "separable");
     else if (r->origin == GAUSSIAN && r->classes > 2)
         snprintf(kind, sizeof kind, "classes%zu", r->classes);
@@ -28,12 +29,6 @@ char *recipe_name(const recipe *r)
                    type_name(r->type));
 }
 
-static void *own(dataset *d, size_t count, size_t size)
-{
-    assert(d->owned_count < COUNT(d->owned));
-    return d->owned[d->owned_count++] = allocate(count, size);
-}
-
 static void widen_for_blas(dataset *d)
 {
     const pla_matrix *x = &d->data.x;
@@ -42,7 +37,7 @@ static void widen_for_blas(dataset *d)
         return;
     const pla_type type = x->type == PLA_U8 ? PLA_F32 : x->type;
     const size_t stride = x->stride ? x->stride : x->features;
-    void *values = own(d, x->rows * x->features, type_size(type));
+    void *values = dataset_own(d, x->rows * x->features, type_size(type));
     for (size_t i = 0; i < x->rows; i++)
         for (size_t j = 0; j < x->features; j++)
             set_element(type, values, i * x->features + j,
@@ -50,7 +45,7 @@ static void widen_for_blas(dataset *d)
     d->for_blas = (pla_matrix){type, values, x->rows, .features = x->features};
 }
 
-void dataset_read(dataset *d, const data_file *file)
+static void read_file(dataset *d, const data_file *file)
 {
     pla_error error;
     *d = (dataset){0};
@@ -60,7 +55,37 @@ void dataset_read(dataset *d, const data_file *file)
     d->classes = pla_schema_classes(pla_dataset_schema(d->file));
     if (d->classes < 2)
         die(EXIT_FAILURE, "%s has one class, and training needs two", file->path);
+}
+
+void dataset_read(dataset *d, const data_file *file)
+{
+    read_file(d, file);
     widen_for_blas(d);
+}
+
+static void merge_classes(dataset *d, unsigned positive)
+{
+    int32_t *labels = dataset_own(d, d->data.x.rows, sizeof *labels);
+    for (size_t i = 0; i < d->data.x.rows; i++)
+        labels[i] = (positive >> d->data.labels[i] & 1) != 0;
+    d->data.labels = labels;
+    d->classes = 2;
+}
+
+static void prepare_pixels(dataset *d, const recipe *r)
+{
+    const pla_matrix pixels = d->data.x;
+    void *values = dataset_own(d, r->rows * r->features, type_size(r->type));
+    if (r->origin == FASHION_EMBEDDED) {
+        embed(&pixels, r->features, values);
+    } else {
+        const double divisor = r->origin == FASHION_SCALED ? UINT8_MAX : 1;
+        for (size_t i = 0; i < r->rows * r->features; i++)
+            set_element(r->type, values, i, value_at(PLA_U8, pixels.values, i) / divisor);
+    }
+    if (r->origin == FASHION_STANDARDIZED)
+        standardize(values, r->rows, r->features);
+    d->data.x = (pla_matrix){r->type, values, r->rows, .features = r->features};
 }
 
 static const char *read_fashion(dataset *d, const recipe *r)
@@ -75,11 +100,16 @@ static const char *read_fashion(dataset *d, const recipe *r)
         return "Fashion-MNIST is absent: install dataset-fashion-mnist or set PLA_FASHION_MNIST";
     data_file file = {images, PLA_READ_OPTIONS_INIT};
     file.options.labels_file = labels;
-    dataset_read(d, &file);
-    if (d->data.x.type != PLA_U8 || d->data.x.rows != r->rows || d->data.x.features != r->features)
+    read_file(d, &file);
+    const pla_matrix *x = &d->data.x;
+    if (x->type != PLA_U8 || x->rows != FASHION_ROWS || x->features != FASHION_PIXELS ||
+        d->classes != 10)
         die(EXIT_FAILURE, "%s is not Fashion-MNIST's training set", images);
-    if (r->type == PLA_F32)
-        d->data.x = d->for_blas;
+    if (r->type != PLA_U8)
+        prepare_pixels(d, r);
+    if (r->positive)
+        merge_classes(d, r->positive);
+    widen_for_blas(d);
     return NULL;
 }
 
@@ -94,17 +124,8 @@ static int32_t largest_of(const double *row, size_t count)
 
 static void draw_gaussian(dataset *d, const recipe *r, int32_t *labels)
 {
-    pla_recipe source_recipe = PLA_RECIPE_INIT;
-    source_recipe.features = r->features;
-    source_recipe.gap = r->gap;
-    source_recipe.flip = r->flip;
-    source_recipe.seed = SEED;
-    pla_generator *source = NULL;
-    pla_error error;
-    if (pla_generator_create(&source_recipe, &source, &error) != PLA_OK)
-        die(EXIT_FAILURE, "%s", error.message);
-
-    void *values = own(d, r->rows * r->features, type_size(r->type));
+    pla_generator *source = gaussian_rows(r->features, r->gap, r->flip);
+    void *values = dataset_own(d, r->rows * r->features, type_size(r->type));
     double *row = allocate(r->features, sizeof *row);
     for (size_t i = 0; i < r->rows; i++) {
         pla_generator_draw(source, 1, row, &labels[i]);
@@ -119,12 +140,32 @@ static void draw_gaussian(dataset *d, const recipe *r, int32_t *labels)
     pla_generator_free(source);
 }
 
+static void draw_clusters(dataset *d, const recipe *r, int32_t *labels)
+{
+    pla_generator *source = gaussian_rows(r->features, 0, 0);
+    double *centres = allocate(d->classes * r->features, sizeof *centres);
+    double *values = dataset_own(d, r->rows * r->features, sizeof *values);
+    pla_generator_draw(source, d->classes, centres, labels);
+    pla_generator_draw(source, r->rows, values, labels);
+    generator g = {SEED};
+    for (size_t i = 0; i < r->rows; i++) {
+        const size_t k = happens(&g, r->majority) ? 0 : random_below(&g, (uint32_t)d->classes);
+        labels[i] = (int32_t)k;
+        for (size_t j = 0; j < r->features; j++)
+            values[i * r->features + j] += r->signal * centres[k * r->features + j];
+    }
+    standardize(values, r->rows, r->features);
+    d->data.x.values = values;
+    free(centres);
+    pla_generator_free(source);
+}
+
 /* Each row has one entry in each of a few equal runs of columns, as a coded census form does. */
 static void draw_one_hot(dataset *d, const recipe *r, int32_t *labels)
 {
-    size_t *starts = own(d, r->rows + 1, sizeof *starts);
-    uint32_t *columns = own(d, r->rows * ANSWERS_PER_ROW, sizeof *columns);
-    void *values = own(d, r->rows * ANSWERS_PER_ROW, type_size(r->type));
+    size_t *starts = dataset_own(d, r->rows + 1, sizeof *starts);
+    uint32_t *columns = dataset_own(d, r->rows * ANSWERS_PER_ROW, sizeof *columns);
+    void *values = dataset_own(d, r->rows * ANSWERS_PER_ROW, type_size(r->type));
     generator g = {SEED};
     size_t entry = 0;
     for (size_t i = 0; i < r->rows; i++) {
@@ -138,7 +179,7 @@ static void draw_one_hot(dataset *d, const recipe *r, int32_t *labels)
             side += (double)random_below(&weight, 2001) - 1000;
         }
         starts[i + 1] = entry;
-        labels[i] = (side > 0) != (random_below(&g, 1000) < 1000 * r->flip);
+        labels[i] = (side > 0) != happens(&g, r->flip);
     }
     d->data.x.values = values;
     d->data.x.starts = starts;
@@ -149,10 +190,15 @@ const char *dataset_make(dataset *d, const recipe *r)
 {
     *d = (dataset){.data.x = {.type = r->type, .rows = r->rows, .features = r->features},
                    .classes = r->classes ? r->classes : 2};
-    if (r->origin == FASHION)
+    if (r->origin >= FASHION)
         return read_fashion(d, r);
-    int32_t *labels = own(d, r->rows, sizeof *labels);
-    (r->origin == GAUSSIAN ? draw_gaussian : draw_one_hot)(d, r, labels);
+    int32_t *labels = dataset_own(d, r->rows, sizeof *labels);
+    static void (*const draw[])(dataset *, const recipe *, int32_t *) = {[GAUSSIAN] = draw_gaussian,
+                                                                         [ONE_HOT] = draw_one_hot,
+                                                                         [CLUSTERS] = draw_clusters,
+                                                                         [TF_IDF] = draw_texts,
+                                                                         [HASHED] = draw_texts};
+    draw[r->origin](d, r, labels);
     d->data.labels = labels;
     widen_for_blas(d);
     return NULL;

@@ -2,12 +2,24 @@
 #ifndef PLA_BENCH_DATASET_H
 #define PLA_BENCH_DATASET_H
 
+#include "support.h"
+
 #include <pla/io.h>
+
+#include <assert.h>
 
 typedef enum origin {
     GAUSSIAN, /* labelled by a plane, or with more classes by the largest leading feature */
     ONE_HOT,  /* sparse rows of categorical answers, labelled by a plane */
-    FASHION   /* Fashion-MNIST's training set */
+    CLUSTERS, /* a standardized table, with a Gaussian cloud for each class */
+    TF_IDF,   /* texts of Zipf-distributed words, weighted by their rarity */
+    HASHED,   /* texts with their pairs of words too, as signed counts in shared columns */
+
+    /* Fashion-MNIST's training set, and what people make of it */
+    FASHION,
+    FASHION_SCALED, /* pixels over 255 */
+    FASHION_STANDARDIZED,
+    FASHION_EMBEDDED /* random ReLU features, which like a network's have no structure to exploit */
 } origin;
 
 typedef struct recipe {
@@ -16,13 +28,24 @@ typedef struct recipe {
     size_t rows, features;
     size_t classes; /* 0 means two */
     double gap, flip;
-    double offset; /* added to every value once it is labelled */
+    double offset;    /* added to every value once it is labelled */
+    const char *name; /* NULL names it by the fields above */
+    double signal; /* the spread of the clouds' centres, or the share of words on a text's topic */
+    double majority; /* the share of a table's rows that go to class 0 before the rest are dealt */
+    unsigned positive; /* for two classes from Fashion-MNIST: a bit for each one that is +1 */
 } recipe;
+
+enum { FASHION_ROWS = 60000, FASHION_PIXELS = 784 };
 
 #define FASHION_RECIPE(element_type)                                                               \
     {                                                                                              \
-        FASHION, element_type, 60000, 784, .classes = 10                                           \
+        FASHION, element_type, FASHION_ROWS, FASHION_PIXELS, .classes = 10                         \
     }
+
+static inline bool is_sparse(const recipe *r)
+{
+    return r->origin == ONE_HOT || r->origin == TF_IDF || r->origin == HASHED;
+}
 
 typedef struct data_file {
     const char *path;
@@ -38,6 +61,13 @@ typedef struct dataset {
     size_t owned_count;
 } dataset;
 
+/* Zeroed memory that lasts as long as the dataset. */
+static inline void *dataset_own(dataset *d, size_t count, size_t size)
+{
+    assert(d->owned_count < COUNT(d->owned));
+    return d->owned[d->owned_count++] = allocate(count, size);
+}
+
 /* Such as "noisy10-1000x16-f32", for `free`. */
 char *recipe_name(const recipe *r);
 
@@ -52,10 +82,16 @@ static inline size_t classifiers_for(size_t classes)
     return classes == 2 ? 1 : classes;
 }
 
-/* The label, +1 or -1, that classifier k gives a class. No branch: labels are unpredictable. */
-static inline int sign_for(size_t classifiers, size_t k, int32_t label)
+/* The class that classifier 0 calls +1. Each later classifier has the next class. */
+static inline size_t first_positive(size_t classes)
 {
-    return 2 * ((size_t)label == (classifiers == 1 ? 1 : k)) - 1;
+    return classes == 2;
+}
+
+/* +1 or -1. No branch: labels are unpredictable. */
+static inline int sign_for(size_t positive, int32_t label)
+{
+    return 2 * ((size_t)label == positive) - 1;
 }
 
 #endif

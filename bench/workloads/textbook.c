@@ -60,8 +60,8 @@ SPECIALIZED void update(layout form, entries x, double y, double *w)
 
 /* A classifier runs in an epoch if its count of epochs has reached it, which an update in the epoch
  * before ensures. The classes share each row while it is in the cache. */
-SPECIALIZED void run_epoch(layout form, size_t classifiers, const dataset *d, uint64_t epoch,
-                           const watcher *watch, outcome *o)
+SPECIALIZED void run_epoch(layout form, size_t classifiers, const dataset *d, size_t positive,
+                           uint64_t epoch, const watcher *watch, outcome *o)
 {
     const pla_matrix x = d->data.x;
     const int32_t *labels = d->data.labels;
@@ -71,7 +71,7 @@ SPECIALIZED void run_epoch(layout form, size_t classifiers, const dataset *d, ui
         const entries row = row_of(form, &x, i);
         for (size_t k = 0; k < classifiers; k++) {
             double *w = now.weights + k * x.features;
-            const double y = sign_for(classifiers, k, labels[i]);
+            const double y = sign_for(positive + k, labels[i]);
             if ((classifiers > 1 && now.epochs[k] < epoch) ||
                 y * score(form, row, w, now.bias[k]) > 0)
                 continue;
@@ -86,34 +86,35 @@ SPECIALIZED void run_epoch(layout form, size_t classifiers, const dataset *d, ui
     o->updates += updates;
 }
 
-SPECIALIZED void run_typed_epoch(pla_type type, const dataset *d, uint64_t epoch,
+SPECIALIZED void run_typed_epoch(pla_type type, const dataset *d, size_t positive, uint64_t epoch,
                                  const watcher *watch, outcome *o)
 {
     const bool plain = o->classifiers == 1 && !watch;
     if (d->data.x.starts && plain)
-        run_epoch((layout){type, true}, 1, d, epoch, NULL, o);
+        run_epoch((layout){type, true}, 1, d, positive, epoch, NULL, o);
     else if (d->data.x.starts)
-        run_epoch((layout){type, true}, o->classifiers, d, epoch, watch, o);
+        run_epoch((layout){type, true}, o->classifiers, d, positive, epoch, watch, o);
     else if (plain)
-        run_epoch((layout){type, false}, 1, d, epoch, NULL, o);
+        run_epoch((layout){type, false}, 1, d, positive, epoch, NULL, o);
     else
-        run_epoch((layout){type, false}, o->classifiers, d, epoch, watch, o);
+        run_epoch((layout){type, false}, o->classifiers, d, positive, epoch, watch, o);
 }
 
-outcome textbook_train(const dataset *d, uint64_t max_epochs, const watcher *watch)
+/* Trains the classifiers of `o`, the first of which is for the class `positive`. */
+static outcome train(const dataset *d, size_t positive, uint64_t max_epochs, const watcher *watch,
+                     outcome o)
 {
-    outcome o = outcome_for(d);
     for (size_t k = 0; k < o.classifiers; k++)
         o.epochs[k] = 1;
     for (bool updated = true; updated && o.most_epochs < max_epochs;) {
         const uint64_t epoch = ++o.most_epochs;
         const uint64_t before = o.updates;
         if (d->data.x.type == PLA_F64)
-            run_typed_epoch(PLA_F64, d, epoch, watch, &o);
+            run_typed_epoch(PLA_F64, d, positive, epoch, watch, &o);
         else if (d->data.x.type == PLA_F32)
-            run_typed_epoch(PLA_F32, d, epoch, watch, &o);
+            run_typed_epoch(PLA_F32, d, positive, epoch, watch, &o);
         else
-            run_typed_epoch(PLA_U8, d, epoch, watch, &o);
+            run_typed_epoch(PLA_U8, d, positive, epoch, watch, &o);
         if (epoch == 1)
             o.first_epoch_updates = o.updates;
         updated = o.updates > before;
@@ -122,6 +123,26 @@ outcome textbook_train(const dataset *d, uint64_t max_epochs, const watcher *wat
         if (o.epochs[k] > max_epochs)
             o.epochs[k] = max_epochs;
     return o;
+}
+
+outcome textbook_train(const dataset *d, uint64_t max_epochs, const watcher *watch)
+{
+    return train(d, first_positive(d->classes), max_epochs, watch, outcome_for(d));
+}
+
+outcome textbook_train_by_class(const dataset *d, uint64_t max_epochs)
+{
+    outcome all = outcome_for(d);
+    for (size_t k = 0; k < all.classifiers; k++) {
+        outcome one = {1, all.features, all.weights + k * all.features, all.bias + k,
+                       .epochs = all.epochs + k};
+        one = train(d, first_positive(d->classes) + k, max_epochs, NULL, one);
+        all.updates += one.updates;
+        all.first_epoch_updates += one.first_epoch_updates;
+        if (one.most_epochs > all.most_epochs)
+            all.most_epochs = one.most_epochs;
+    }
+    return all;
 }
 
 int32_t textbook_predict(const outcome *model, const pla_matrix *x, size_t row)

@@ -25,6 +25,9 @@ typedef struct watcher {
 /* Cyclic order, a learning rate of 1 and the last weights. `watch` may be NULL. */
 outcome textbook_train(const dataset *d, uint64_t max_epochs, const watcher *watch);
 
+/* The same model, with each class trained to its end before the next. */
+outcome textbook_train_by_class(const dataset *d, uint64_t max_epochs);
+
 int32_t textbook_predict(const outcome *model, const pla_matrix *x, size_t row);
 
 #endif

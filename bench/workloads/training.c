@@ -26,6 +26,40 @@ static const workload main_workloads[] = {
     {{ONE_HOT, PLA_F64, 32561, 123, .flip = 0.1}, 100, 1.5},
 };
 
+enum { SHIRTS = 1 << 6, FOOTWEAR = 1 << 5 | 1 << 7 | 1 << 9 };
+
+/* A stand-in has the shape of the set that it is named for, and a signal that gives it about as
+ * many updates a row. */
+static const workload real[] = {
+    {{FASHION_SCALED, PLA_F32, FASHION_ROWS, FASHION_PIXELS, 10, .name = "fashion-scaled"},
+     10,
+     3.5},
+    {{FASHION_STANDARDIZED, PLA_F64, FASHION_ROWS, FASHION_PIXELS, 10,
+      .name = "fashion-standardized"},
+     10,
+     3},
+    {{FASHION_EMBEDDED, PLA_F32, FASHION_ROWS, 512, 10, .name = "fashion-embedded"}, 10, 3.5},
+    {{FASHION_SCALED, PLA_F32, FASHION_ROWS, FASHION_PIXELS, .name = "shirts-scaled",
+      .positive = SHIRTS},
+     10,
+     1.7},
+    {{FASHION_EMBEDDED, PLA_F32, FASHION_ROWS, 384, .name = "footwear-embedded",
+      .positive = FOOTWEAR},
+     10,
+     2.5},
+    {{CLUSTERS, PLA_F64, 20000, 16, 26, .name = "standin-letter", .signal = 0.69}, 10, 6},
+    {{CLUSTERS, PLA_F64, 58000, 9, 7, .name = "standin-shuttle", .signal = 0.84, .majority = 0.75},
+     10,
+     3.5},
+    {{CLUSTERS, PLA_F64, 6435, 36, 6, .name = "standin-satellite", .signal = 0.41}, 10, 3},
+    {{CLUSTERS, PLA_F64, 4601, 57, .name = "standin-spambase", .signal = 0.22, .majority = 0.2},
+     10,
+     2},
+    {{TF_IDF, PLA_F64, 14397, 30997, 40, .name = "standin-tfidf40", .signal = 0.12}, 10, 8},
+    {{HASHED, PLA_F64, 14397, 1 << 18, 40, .name = "standin-hashed40", .signal = 0.02}, 10, 4},
+    {{TF_IDF, PLA_F64, 14397, 30997, .name = "standin-tfidf2", .signal = 0.06}, 10, 1.2},
+};
+
 static const workload pixels[] = {{FASHION_RECIPE(PLA_U8), 10, 3}};
 
 /* Small enough for an emulator, so that any two machines have checksums to compare. */
@@ -141,6 +175,7 @@ static const struct group {
     unsigned suites, on_every_backend; /* a bit for each suite */
     double floor, mean_target;
 } groups[] = {
+    {"train/real", LIST(real), AGAINST_LOOPS, IN_DEFAULT | IN_FULL, 0, 1, 3},
     {"train/main", LIST(main_workloads), AGAINST_LOOPS, IN_DEFAULT | IN_FULL, IN_FULL, 0.95, 4},
     {"train/pixels", LIST(pixels), AGAINST_LOOPS, IN_QUICK | IN_FULL, IN_QUICK | IN_FULL, 0.95, 0},
     {"train/small", LIST(small), AGAINST_LOOPS, IN_DEFAULT | IN_FULL, IN_DEFAULT | IN_FULL, 0.95,
@@ -157,7 +192,8 @@ static void measure_workload(session *s, const struct group *g, const workload *
     char *name = recipe_name(&w->data);
     snprintf(t.name, sizeof t.name, "%s/%s-e%" PRIu64, g->name, name, w->max_epochs);
     free(name);
-    enter_trainers(s, &t, g->kind, w->data.origin == ONE_HOT, g->on_every_backend & 1U << s->suite);
+    enter_trainers(s, &t, g->kind, is_sparse(&w->data), w->data.classes,
+                   g->on_every_backend & 1U << s->suite);
     if (!session_select(s, &t))
         return;
     if (g->kind == AGAINST_ONE && CPU_COUNT(&s->machine.allowed) < 2) {
@@ -191,7 +227,7 @@ void measure_file(session *s, const data_file *file, uint64_t epochs)
     snprintf(t.name, sizeof t.name, "train/file/%s-%zux%zu-%s-e%" PRIu64, name, x->rows,
              x->features, type_name(x->type), epochs);
     free(name);
-    enter_trainers(s, &t, AGAINST_LOOPS, x->starts != NULL, s->suite != SUITE_QUICK);
+    enter_trainers(s, &t, AGAINST_LOOPS, x->starts != NULL, d.classes, s->suite != SUITE_QUICK);
     if (session_select(s, &t))
         measure_trainers(s, &t, AGAINST_LOOPS, &d, epochs);
     dataset_free(&d);

@@ -14,6 +14,7 @@ typedef struct job {
     const dataset *data;
     uint64_t max_epochs;
     outcome reference; /* the textbook loop's, in cyclic order; has no weights until it has run */
+    outcome by_class;
     pla_model *model;
     pla_report report;
     uint64_t blas_first_epoch_updates;
@@ -25,7 +26,23 @@ static bool is_textbook(const contender *who)
     return !who->backend && !who->method;
 }
 
-void enter_trainers(const session *s, trial *t, contest kind, bool sparse, bool every_backend)
+static bool is_reference(const contender *who)
+{
+    return is_textbook(who) && !who->by_class;
+}
+
+/* Which order of the loops is faster depends on the shape, so each peer so far runs in both. */
+static void enter_other_order(trial *t)
+{
+    for (size_t i = 0, peers = t->count; i < peers; i++) {
+        contender who = t->contenders[i];
+        who.by_class = true;
+        trial_enter(t, t->contenders[i].name, "-by-class", who);
+    }
+}
+
+void enter_trainers(const session *s, trial *t, contest kind, bool sparse, size_t classes,
+                    bool every_backend)
 {
     /* The textbook loop comes first, so that its timed run is also the reference. */
     if (kind == AGAINST_LOOPS)
@@ -35,6 +52,8 @@ void enter_trainers(const session *s, trial *t, contest kind, bool sparse, bool 
                     (contender){.peer = true, .backend = s->backend});
     else if (!sparse)
         blas_enter(t, s->suite == SUITE_FULL);
+    if (kind == AGAINST_LOOPS && classes > 2)
+        enter_other_order(t);
     if (every_backend)
         trial_enter_backends(t);
     else
@@ -53,6 +72,16 @@ static void run_textbook(job *j)
     j->reference = j->kind == AGAINST_GEMV ? textbook_pocket(j->data, j->max_epochs)
                                            : textbook_train(j->data, j->max_epochs, NULL);
     j->trial->items = (double)j->data->data.x.rows * (double)j->reference.most_epochs;
+}
+
+static void run_by_class(job *j, const contender *who)
+{
+    if (is_textbook(who)) {
+        outcome_free(&j->by_class);
+        j->by_class = textbook_train_by_class(j->data, j->max_epochs);
+    } else {
+        j->blas_first_epoch_updates = blas_train_by_class(who->method, j->data, &j->reference);
+    }
 }
 
 static void run_pla(job *j, const contender *who)
@@ -76,6 +105,8 @@ static void run(void *state, const contender *who, uint64_t iterations)
     for (; iterations > 0; iterations--) {
         if (who->backend)
             run_pla(j, who);
+        else if (who->by_class)
+            run_by_class(j, who);
         else if (is_textbook(who))
             run_textbook(j);
         else
@@ -84,23 +115,32 @@ static void run(void *state, const contender *who, uint64_t iterations)
     }
 }
 
+static bool outcomes_equal(const outcome *a, const outcome *b)
+{
+    const size_t bias_bytes = b->classifiers * sizeof(double);
+    return a->updates == b->updates && a->most_epochs == b->most_epochs &&
+           memcmp(a->weights, b->weights, bias_bytes * b->features) == 0 &&
+           memcmp(a->bias, b->bias, bias_bytes) == 0;
+}
+
 static bool model_equals(const job *j, const outcome *expected, uint64_t *checksum)
 {
+    const outcome ours = {.weights = (double *)pla_model_weights(j->model),
+                          .bias = (double *)pla_model_bias(j->model),
+                          .most_epochs = j->report.epochs,
+                          .updates = j->report.updates};
     const size_t bias_bytes = expected->classifiers * sizeof(double);
-    const size_t weight_bytes = bias_bytes * expected->features;
-    checksum_add(checksum, pla_model_weights(j->model), weight_bytes);
-    checksum_add(checksum, pla_model_bias(j->model), bias_bytes);
-    checksum_add(checksum, &j->report.updates, sizeof j->report.updates);
-    return j->report.updates == expected->updates && j->report.epochs == expected->most_epochs &&
-           memcmp(pla_model_weights(j->model), expected->weights, weight_bytes) == 0 &&
-           memcmp(pla_model_bias(j->model), expected->bias, bias_bytes) == 0;
+    checksum_add(checksum, ours.weights, bias_bytes * expected->features);
+    checksum_add(checksum, ours.bias, bias_bytes);
+    checksum_add(checksum, &ours.updates, sizeof ours.updates);
+    return outcomes_equal(&ours, expected);
 }
 
 static bool verify(void *state, const contender *who, uint64_t *checksum)
 {
     const job *j = state;
     if (is_textbook(who))
-        return true;
+        return is_reference(who) || outcomes_equal(&j->by_class, &j->reference);
     if (!who->backend) {
         /* Its rounding soon sets it on a course of its own, but one with as many mistakes. */
         const double expected = (double)j->reference.first_epoch_updates;
@@ -117,7 +157,7 @@ static bool verify(void *state, const contender *who, uint64_t *checksum)
 void measure_trainers(session *s, trial *t, contest kind, const dataset *d, uint64_t max_epochs)
 {
     job j = {t, kind, d, .max_epochs = max_epochs};
-    if (!is_textbook(&t->contenders[0]))
+    if (!is_reference(&t->contenders[0]))
         run_textbook(&j);
     t->state = &j;
     t->run = run;
@@ -125,5 +165,6 @@ void measure_trainers(session *s, trial *t, contest kind, const dataset *d, uint
     session_measure(s, t);
     t->state = NULL;
     outcome_free(&j.reference);
+    outcome_free(&j.by_class);
     pla_model_free(j.model);
 }

@@ -12,7 +12,8 @@ typedef enum contest {
     AGAINST_ONE     /* two threads, against pla on one */
 } contest;
 
-void enter_trainers(const session *s, trial *t, contest kind, bool sparse, bool every_backend);
+void enter_trainers(const session *s, trial *t, contest kind, bool sparse, size_t classes,
+                    bool every_backend);
 
 /* Measures a trial that the session has selected. */
 void measure_trainers(session *s, trial *t, contest kind, const dataset *d, uint64_t max_epochs);
