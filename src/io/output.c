@@ -61,12 +61,11 @@ static FILE *open_file(pla_output *output)
     return S_ISREG(earlier.st_mode) ? open_draft(output, &earlier) : fopen(output->path, "wb");
 }
 
-static pla_status give_up(pla_output *output, pla_error *error)
+static pla_status report(const pla_output *output, pla_error *error)
 {
     int cause = errno ? errno : EIO;
     describe(error, "cannot write %s: %s",
              strcmp(output->path, "-") == 0 ? "standard output" : output->path, strerror(cause));
-    pla_output_abandon(output);
     return cause == ENOMEM ? PLA_ERROR_MEMORY : PLA_ERROR_IO;
 }
 
@@ -91,7 +90,11 @@ pla_status pla_output_open(pla_output *output, const char *path, pla_error *erro
     output->file = output->stored = open_file(output);
     if (output->stored && is_gzipped(path))
         output->file = pla_gzip_open(output->stored);
-    return output->file ? PLA_OK : give_up(output, error);
+    if (output->file)
+        return PLA_OK;
+    const pla_status status = report(output, error);
+    pla_output_abandon(output);
+    return status;
 }
 
 /* A complete draft is never discarded: it may hold hours of training. */
@@ -99,7 +102,7 @@ static pla_status place_draft(pla_output *output, pla_error *error)
 {
     const int descriptor = fileno(output->stored);
     if (fsync(descriptor) != 0 && errno != EINVAL)
-        return give_up(output, error);
+        return report(output, error);
     pla_status status = PLA_OK;
     if (!pla_draft_place(&output->draft, descriptor))
         status = FAIL(error, PLA_ERROR_IO, "cannot write %s: %s; the new file is kept as %s",
@@ -109,15 +112,18 @@ static pla_status place_draft(pla_output *output, pla_error *error)
     return status;
 }
 
-pla_status pla_output_commit(pla_output *output, pla_error *error)
+static pla_status finish(pla_output *output, pla_error *error)
 {
     if (fflush(output->file) != 0 || ferror(output->file) || !close_file(output))
-        return give_up(output, error);
-    pla_status status = PLA_OK;
+        return report(output, error);
     if (output->draft.name)
-        status = place_draft(output, error);
-    else if (!close_stored(output))
-        status = give_up(output, error);
+        return place_draft(output, error);
+    return close_stored(output) ? PLA_OK : report(output, error);
+}
+
+pla_status pla_output_commit(pla_output *output, pla_error *error)
+{
+    const pla_status status = finish(output, error);
     pla_output_abandon(output);
     return status;
 }

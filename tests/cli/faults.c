@@ -127,7 +127,8 @@ Test(faults, an_input_cut_short_while_mapped_is_an_error)
     run("pla generate noisy --rows 20000 -o ../x.npy --labels ../y.npy; mkfifo ../labels");
     /* The command has its output open and its rows mapped while it waits for the labels. */
     refused("pla plot margins m.json ../x.npy --labels ../labels -o p.svg &\n"
-            "until grep -q x.npy /proc/$!/maps; do sleep 0.01; done\n"
+            "timeout 60 sh -c \"until grep -q x.npy /proc/$!/maps; do sleep 0.01; done\" ||\n"
+            "{ kill $!; exit 9; }\n"
             "test -f .pla-*.tmp; : > ../x.npy; cat ../y.npy > ../labels\n"
             "wait $!",
             1, "cut short or became unreadable while in use");
