@@ -16,7 +16,7 @@ static const char usage[] =
     "Times pla's kernels and training beside the textbook loop and BLAS.\n"
     "\n"
     "  --quick                     scalar against each vector backend\n"
-    "  --full                      every sweep; takes some minutes\n"
+    "  --full                      every sweep; takes much longer\n"
     "  --data FILE                 train on your own data, read as by `pla train`, with\n"
     "                              --label, --labels, --ignore, --delimiter, --header,\n"
     "                              --no-header, --encoding and --missing\n"

@@ -5,7 +5,7 @@
 #include <math.h>
 
 /* These follow a corpus of quotations: about 22 distinct words a text, most texts shorter and a few
- * far longer, and the commonest word in half of them. */
+ * far longer, and the commonest word in nearly half of them. */
 enum {
     VOCABULARY = 1 << 16,
     OCTAVES = 15,

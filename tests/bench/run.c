@@ -82,3 +82,22 @@ Test(run, gzipped_results_are_read_again)
     cr_expect_eq(BENCH("report", "r.json.gz"), 0);
     EXPECT_IN("out", "dot-f32/short/31/scalar");
 }
+
+Test(run, peers_take_both_loop_orders_where_there_are_several_classes)
+{
+    cr_assert_eq(BENCH("--benchmark_filter=satellite|tfidf2|classes4", "--benchmark_repetitions=5",
+                       "--benchmark_out=r.json"),
+                 0, "%s", contents("out"));
+    EXPECT_IN("r.json", "train/real/standin-satellite-6435x36-f64-e10/textbook-by-class");
+    EXPECT_IN("r.json", "train/small/classes4-500x100-u8-e10/textbook-by-class");
+    EXPECT_NOT_IN("r.json", "tfidf2-14397x30997-f64-e10/textbook-by-class");
+
+    json_t *document = load("r.json");
+    set_times(document, "train/real/standin-satellite-6435x36-f64-e10/textbook", 2, 0);
+    set_times(document, "train/real/standin-satellite-6435x36-f64-e10/textbook-by-class", 1, 0);
+    save(document, "r.json");
+    cr_assert_eq(BENCH("report", "r.json", "--format", "csv"), 0);
+    EXPECT_IN("out", ",textbook-by-class,");
+    cr_assert_eq(BENCH("report", "r.json"), 0);
+    EXPECT_IN("out", " 64350000 "); /* millions of rows a second, at 64,350 visits in 1 ns */
+}
