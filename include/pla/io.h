@@ -22,7 +22,7 @@ extern "C" {
  * for missing cells. A schema never changes, so threads may share it. */
 typedef struct pla_schema pla_schema;
 
-/* Releases a schema that came from pla_model_load. NULL is allowed. */
+/* Releases a schema that came from loading a model. NULL is allowed. */
 PLA_API void pla_schema_free(pla_schema *schema);
 
 /* These cannot fail. Names are UTF-8, may hold control characters, and belong to the schema. */
@@ -32,39 +32,79 @@ PLA_API size_t pla_schema_features(const pla_schema *schema);
 /* Class `index` as first spelled in the data, or NULL past the last. */
 PLA_API const char *pla_schema_class_name(const pla_schema *schema, size_t index);
 
-/* The name of feature `index`, or NULL if it has none. */
+/* The name of feature `index`, or NULL if it has none. A category's are such as "sex=f". */
 PLA_API const char *pla_schema_feature_name(const pla_schema *schema, size_t index);
 
 /* The number by which the file knows feature `index`: its column, from 1, or its LIBSVM index. */
 PLA_API size_t pla_schema_feature_number(const pla_schema *schema, size_t index);
+
+/* What a column of the training file is. Those after PLA_COLUMN_LABEL are left out, and later
+ * releases may add to them. A model file does not keep the reason, and gives PLA_COLUMN_IGNORED. */
+typedef enum pla_column_role {
+    PLA_COLUMN_NUMBER,   /* one feature */
+    PLA_COLUMN_CATEGORY, /* one feature for each value */
+    PLA_COLUMN_LABEL,
+    PLA_COLUMN_IGNORED,   /* by an option */
+    PLA_COLUMN_ROW_NAMES, /* the first, with no name above it */
+    PLA_COLUMN_EMPTY,
+    PLA_COLUMN_COUNTER,   /* it numbers the rows */
+    PLA_COLUMN_IDENTIFIER /* its values hardly repeat */
+} pla_column_role;
+
+/* The number of columns in the training file; 0 for LIBSVM, or if it is not known. */
+PLA_API size_t pla_schema_columns(const pla_schema *schema);
+
+/* These take a column's number, from 1 to pla_schema_columns. The name is NULL if there is none. */
+PLA_API pla_column_role pla_schema_column_role(const pla_schema *schema, size_t number);
+PLA_API const char *pla_schema_column_name(const pla_schema *schema, size_t number);
 
 /* Reading options ---------------------------------------------------------------------------- */
 
 typedef enum pla_header { PLA_HEADER_AUTO, PLA_HEADER_YES, PLA_HEADER_NO } pla_header;
 
 typedef enum pla_missing {
-    PLA_MISSING_AUTO,  /* as when the schema was made; without one, an error */
+    PLA_MISSING_AUTO,  /* as when the schema was made; without one, an error among numbers */
     PLA_MISSING_ERROR, /* a missing value is an error */
     PLA_MISSING_DROP,  /* leave the row out */
     PLA_MISSING_MEAN   /* use the column's mean in the training file */
 } pla_missing;
 
-/* Start from PLA_READ_OPTIONS_INIT. Wherever options are taken, NULL means these defaults. */
+typedef enum pla_index_base {
+    PLA_INDEX_BASE_AUTO,
+    PLA_INDEX_BASE_0,
+    PLA_INDEX_BASE_1
+} pla_index_base;
+
+typedef enum pla_decimal { PLA_DECIMAL_AUTO, PLA_DECIMAL_POINT, PLA_DECIMAL_COMMA } pla_decimal;
+
+/* Start from PLA_READ_OPTIONS_INIT. Wherever options are taken, NULL means these defaults. A list
+ * of columns has names, numbers from 1 and ranges such as 3-7, separated by commas. */
 typedef struct pla_read_options {
-    size_t size;             /* sizeof(pla_read_options), so that the struct can grow */
-    const char *label;       /* the label column: a name, or a number from 1; default the last */
+    size_t size;       /* sizeof(pla_read_options), so that the struct can grow */
+    const char *label; /* one column; by default one named label, class or target, or the last */
     const char *labels_file; /* a file with one label per row, in place of a label column */
-    const char *ignore;      /* columns to leave out: names or numbers, separated by commas */
+    const char *ignore;      /* a list of columns to leave out */
     const char *encoding;    /* of text, as iconv names it; default UTF-8 */
     pla_header header;
     pla_missing missing;
     char delimiter; /* 0 tells it from the content; ' ' means runs of spaces and tabs */
+
+    /* A struct whose size ends before these gets their defaults. */
+    const char *numeric;       /* a list of columns that are numbers, whatever they look like */
+    const char *categorical;   /* likewise, of columns to give one feature for each value */
+    pla_index_base index_base; /* of a LIBSVM file */
+    pla_decimal decimal;       /* the decimal mark; the other one then separates thousands */
 } pla_read_options;
 
 #define PLA_READ_OPTIONS_INIT                                                                      \
     {                                                                                              \
-        sizeof(pla_read_options), NULL, NULL, NULL, NULL, PLA_HEADER_AUTO, PLA_MISSING_AUTO, 0     \
+        sizeof(pla_read_options), NULL, NULL, NULL, NULL, PLA_HEADER_AUTO, PLA_MISSING_AUTO, 0,    \
+            NULL, NULL, PLA_INDEX_BASE_AUTO, PLA_DECIMAL_AUTO                                      \
     }
+
+/* Fills in the defaults, for callers without the macro. `size` is sizeof(pla_read_options) as the
+ * caller knows it. */
+PLA_API void pla_read_options_init(pla_read_options *options, size_t size);
 
 /* Whole files -------------------------------------------------------------------------------- */
 
@@ -100,6 +140,13 @@ PLA_API const pla_schema *pla_dataset_schema(const pla_dataset *dataset);
 PLA_API size_t pla_dataset_dropped(const pla_dataset *dataset);
 PLA_API size_t pla_dataset_filled(const pla_dataset *dataset);
 
+/* How many cells held a value that the schema's category lacks, and so set none of its features. */
+PLA_API size_t pla_dataset_unseen(const pla_dataset *dataset);
+
+/* If a table's label column has only one class, the number of a column that is likelier to hold the
+ * labels. Otherwise, or if there is none, 0. */
+PLA_API size_t pla_dataset_likelier_label(const pla_dataset *dataset);
+
 /* Where row `row`, counted from 0, starts in the file: its line, or in a binary file its row,
  * counted from 1. */
 PLA_API size_t pla_dataset_line(const pla_dataset *dataset, size_t row);
@@ -126,6 +173,9 @@ PLA_API pla_status pla_reader_open(const char *path, const pla_read_options *opt
 /* Reads the next batch. After a failure the reader can only be closed. */
 PLA_API pla_status pla_reader_next(pla_reader *reader, pla_batch *batch, pla_error *error);
 
+/* As pla_dataset_unseen, over all the batches so far. */
+PLA_API size_t pla_reader_unseen(const pla_reader *reader);
+
 /* Releases a reader. NULL is allowed. */
 PLA_API void pla_reader_close(pla_reader *reader);
 
@@ -141,6 +191,16 @@ PLA_API pla_status pla_model_save(const char *path, const pla_model *model,
  * are ascending integers, and otherwise class indexes. */
 PLA_API pla_status pla_model_load(const char *path, pla_model **model, pla_schema **schema,
                                   pla_error *error);
+
+/* As pla_model_save, into memory. `*text` ends with a NUL, which `*length` does not count; `length`
+ * may be NULL. The caller releases the text with pla_model_text_free, which allows NULL. */
+PLA_API pla_status pla_model_save_text(const pla_model *model, const pla_schema *schema,
+                                       char **text, size_t *length, pla_error *error);
+PLA_API void pla_model_text_free(char *text);
+
+/* As pla_model_load, from the `length` bytes of a model file. They need not end with a NUL. */
+PLA_API pla_status pla_model_load_text(const char *text, size_t length, pla_model **model,
+                                       pla_schema **schema, pla_error *error);
 
 #ifdef __cplusplus
 }

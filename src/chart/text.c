@@ -1,27 +1,17 @@
 #include "chart/text.h"
 
 #include "chart/chart.h"
+#include "io/utf8.h"
 
 #include <stdint.h>
 #include <string.h>
 
 size_t printable_length(const char *text)
 {
-    static const uint32_t least[] = {0, 0, 0xa0, 0x800, 0x10000};
-    const unsigned char *bytes = (const unsigned char *)text;
-    if (bytes[0] < 0x80)
-        return bytes[0] >= ' ' && bytes[0] != 0x7f;
-    if (bytes[0] < 0xc0 || bytes[0] > 0xf4)
-        return 0;
-    const size_t length = 2U + (bytes[0] >= 0xe0) + (bytes[0] >= 0xf0);
-    uint32_t code = bytes[0] & (0x7fU >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xc0) != 0x80)
-            return 0;
-        code = code << 6 | (bytes[i] & 0x3fU);
-    }
-    const bool barred_from_xml = (code >= 0xd800 && code <= 0xdfff) || (code | 1) == 0xffff;
-    return code >= least[length] && code <= 0x10ffff && !barred_from_xml ? length : 0;
+    uint32_t code = 0;
+    const size_t length = utf8_decode(text, UTF8_LONGEST, &code);
+    const bool barred_from_xml = (code | 1) == 0xffff;
+    return is_control(code) || barred_from_xml ? 0 : length;
 }
 
 static const char *next_character(const char *text)

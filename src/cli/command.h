@@ -9,14 +9,6 @@
 
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
 
-/* Passes a failure up. Resources live in a struct that the caller releases either way. */
-#define TRY(call)                                                                                  \
-    do {                                                                                           \
-        const pla_status tried = (call);                                                           \
-        if (tried != PLA_OK)                                                                       \
-            return tried;                                                                          \
-    } while (0)
-
 #define MISUSE(error, ...) FAIL(error, PLA_ERROR_ARGUMENT, __VA_ARGS__)
 
 /* Each option is in one group, and each command takes a set of groups. */

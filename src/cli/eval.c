@@ -1,6 +1,7 @@
 #define _XOPEN_SOURCE 700
 #include "cli/files.h"
 #include "cli/machine.h"
+#include "cli/notes.h"
 #include "cli/print.h"
 #include "cli/scored.h"
 
@@ -20,7 +21,6 @@ typedef struct class_tally {
 typedef struct evaluation {
     scored_file file;
     size_t rows, classes;
-    size_t unknown; /* rows whose label the model lacks */
     double loss;
     class_tally *tallies;
     size_t *confusion; /* NULL if there are too many classes */
@@ -39,10 +39,8 @@ static void tally(evaluation *e, size_t most_classes)
         const size_t actual = (size_t)e->file.data->labels[i];
         const size_t predicted = (size_t)e->file.predicted[i];
         e->tallies[predicted].predicted++;
-        if (actual >= e->classes) {
-            e->unknown++;
+        if (actual >= e->classes)
             continue;
-        }
         e->tallies[actual].actual++;
         e->tallies[actual].correct += actual == predicted;
         if (e->confusion)
@@ -90,7 +88,9 @@ static void print_as_json(const evaluation *e)
     json_object_set_new(report, "precision", precision);
     json_object_set_new(report, "recall", recall);
     json_object_set_new(report, "confusion", e->confusion ? confusion_json(e) : json_null());
-    json_object_set_new(report, "unknown_labels", json_count(e->unknown));
+    json_object_set_new(report, "unknown_labels",
+                        json_count(count_unknown_labels(e->file.dataset, e->file.model)));
+    json_object_set_new(report, "unseen_values", json_count(pla_dataset_unseen(e->file.dataset)));
     json_object_set_new(report, "dropped_rows", json_count(pla_dataset_dropped(e->file.dataset)));
     json_object_set_new(report, "filled_cells", json_count(pla_dataset_filled(e->file.dataset)));
     print_json(report);
@@ -147,11 +147,7 @@ static void print_as_text(const evaluation *e, const char *path)
 {
     setlocale(LC_CTYPE, "C.UTF-8"); /* for the widths of names */
     printf("Accuracy: %s\nLoss: %.6g\n", accuracy(e->file.errors, e->rows).text, e->loss);
-    if (e->unknown)
-        printf("The errors include %s with a label that the model lacks.\n",
-               counted(e->unknown, "row").text);
-    print_missing(stdout, path, pla_dataset_dropped(e->file.dataset),
-                  pla_dataset_filled(e->file.dataset));
+    print_dataset_notes(stdout, path, e->file.dataset, e->file.model);
 
     int margin = sizeof "class" - 1;
     for (size_t k = 0; k < e->classes; k++)

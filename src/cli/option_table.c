@@ -14,6 +14,8 @@ const char *const KEEP_NAMES[] = {"auto", "last", "pocket", "average", NULL};
 static const char *const TRACE_NAMES[] = {"auto", "update", "epoch", NULL};
 static const char *const WEIGHTING_NAMES[] = {"none", "balanced", NULL};
 static const char *const MISSING_NAMES[] = {"auto", "error", "drop", "mean", NULL};
+static const char *const DECIMAL_NAMES[] = {"auto", "point", "comma", NULL};
+static const char *const BASE_NAMES[] = {"auto", "0", "1", NULL};
 static const char *const FORMAT_NAMES[] = {"auto", "csv", "npy", NULL};
 static const char *const TYPE_NAMES[] = {"f64", "f32", NULL};
 
@@ -79,16 +81,24 @@ const option_entry OPTIONS[] = {
     {OPTIONS_RULE, "batch", NULL, "take one step an epoch, over all its mistakes",
      FLAG(training.batch)},
 
-    {OPTIONS_READING, "label", "COL", "the label's name or number (default: the last)",
+    {OPTIONS_READING, "label", "COL", "default: one named label, class or target, or the last",
      TEXT(reading.label)},
     {OPTIONS_READING, "labels", "FILE", "take the labels from this file",
      TEXT(reading.labels_file)},
-    {OPTIONS_READING, "ignore", "COLS", "columns to leave out, separated by commas", VALUE_LIST,
+    {OPTIONS_READING, "ignore", "COLS", "columns to leave out, such as id,3-7", VALUE_LIST,
      FIELD(reading.ignore)},
+    {OPTIONS_READING, "numeric", "COLS", "columns that are numbers, and not identifiers",
+     VALUE_LIST, FIELD(reading.numeric)},
+    {OPTIONS_READING, "categorical", "COLS", "columns to give one feature for each value",
+     VALUE_LIST, FIELD(reading.categorical)},
     {OPTIONS_READING, "missing", "HOW", "error, drop or mean (default: error, or as trained)",
      CHOICE(reading.missing, MISSING_NAMES)},
     {OPTIONS_READING, "delimiter", "CHAR", "one character, tab or space (default: detected)",
      VALUE_DELIMITER, FIELD(reading.delimiter)},
+    {OPTIONS_READING, "decimal", "MARK", "point or comma (default: detected)",
+     CHOICE(reading.decimal, DECIMAL_NAMES)},
+    {OPTIONS_READING, "index-base", "N", "a LIBSVM file's first index, 0 or 1 (default: detected)",
+     CHOICE(reading.index_base, BASE_NAMES)},
     {OPTIONS_READING, "header", NULL, "the first row names the columns", VALUE_PRESET,
      FIELD(reading.header), .least = PLA_HEADER_YES},
     {OPTIONS_READING, "no-header", NULL, "the first row is data", VALUE_PRESET,

@@ -1,9 +1,11 @@
 #include "cli/files.h"
 #include "cli/machine.h"
+#include "cli/notes.h"
 #include "cli/print.h"
 #include "cli/rows.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 /* Bounds the memory for scores, however many classes there are. */
 enum { MOST_SCORES = 1 << 18 };
@@ -15,8 +17,9 @@ typedef struct predictor {
     pla_reader *reader;
     pla_output output;
     char **names;
-    size_t width;    /* numbers after each label */
-    size_t capacity; /* rows in `labels` and `numbers` */
+    const char *no_label; /* for a row that is left out; never the name of a class */
+    size_t width;         /* numbers after each label */
+    size_t capacity;      /* rows in `labels` and `numbers` */
     int32_t *labels;
     double *numbers;
     size_t dropped, filled;
@@ -53,7 +56,7 @@ static void write_text(const char *text, FILE *out)
 static void write_prediction(const predictor *p, size_t row, bool dropped)
 {
     FILE *out = p->output.file;
-    write_text(dropped ? "NA" : p->names[p->labels[row]], out);
+    write_text(dropped ? p->no_label : p->names[p->labels[row]], out);
     for (size_t k = 0; k < p->width; k++) {
         char number[PLA_DOUBLE_TEXT] = "NA";
         if (!dropped)
@@ -94,8 +97,12 @@ static pla_status prepare(predictor *p, pla_error *error)
     p->labels = allocate(p->capacity, sizeof *p->labels);
     p->numbers = allocate(p->capacity * p->width, sizeof *p->numbers);
     p->names = allocate(pla_model_classes(p->model) + 1, sizeof *p->names);
-    for (size_t i = 0; i < pla_model_classes(p->model); i++)
+    p->no_label = "NA";
+    for (size_t i = 0; i < pla_model_classes(p->model); i++) {
         p->names[i] = printable(pla_schema_class_name(p->schema, i));
+        if (strcmp(p->names[i], "NA") == 0)
+            p->no_label = "";
+    }
 
     TRY(pla_reader_open(s->operands[1], &s->reading, p->schema, &p->reader, error));
     return open_output(&p->output, output, error);
@@ -118,7 +125,7 @@ static pla_status run_predict(const settings *s, pla_error *error)
     predictor p = {.s = s};
     const pla_status status = close_output(&p.output, predict_stream(&p, error), error);
     if (status == PLA_OK)
-        print_missing(stderr, s->operands[1], p.dropped, p.filled);
+        print_cell_notes(stderr, s->operands[1], p.dropped, p.filled, pla_reader_unseen(p.reader));
     for (size_t i = 0; p.names && p.names[i]; i++)
         free(p.names[i]);
     free(p.names);
@@ -137,9 +144,11 @@ const command predict_command = {
     .most_operands = 2,
     .groups = OPTIONS_PREDICT | OPTIONS_READING | OPTIONS_MACHINE,
     .summary = "print a label for each row",
-    .description = "Prints one label a line, for each row of DATA in turn. DATA need not have\n"
-                   "labels, and may be - for standard input. Scores follow the label after tabs.\n"
-                   "A row left out by --missing drop gets NA, so that the lines stay in step.\n",
+    .description =
+        "Prints one label a line, for each row of DATA in turn. DATA need not have\n"
+        "labels, and may be - for standard input. Scores follow the label after tabs.\n"
+        "A row left out by --missing drop gets NA, so that the lines stay in step, or an\n"
+        "empty label if a class is named NA.\n",
     .examples = "  pla predict model.json data.csv\n"
                 "  pla predict model.json data.csv --distance -o predictions.tsv\n"
                 "  printf '0.5,-1\\n' | pla predict model.json -\n",

@@ -1,7 +1,6 @@
 #include "cli/print.h"
 
 #include "chart/text.h"
-#include "cli/files.h"
 #include "cli/machine.h"
 
 #include <inttypes.h>
@@ -69,20 +68,6 @@ void print_text(FILE *out, const char *text)
     char *safe = printable(text);
     fputs(safe, out);
     free(safe);
-}
-
-void print_missing(FILE *out, const char *path, size_t dropped, size_t filled)
-{
-    if (!dropped && !filled)
-        return;
-    fputs("Missing values in ", out);
-    print_text(out, input_name(path));
-    fputs(":", out);
-    if (dropped)
-        fprintf(out, " left out %s%s", counted(dropped, "row").text, filled ? " and" : "");
-    if (filled)
-        fprintf(out, " filled %s with the training mean", counted(filled, "cell").text);
-    fputs(".\n", out);
 }
 
 json_t *json_count(uint64_t count)

@@ -31,9 +31,6 @@ char *printable(const char *text);
 
 void print_text(FILE *out, const char *text);
 
-/* Says what was done about missing values in the file at `path`, if anything. */
-void print_missing(FILE *out, const char *path, size_t dropped, size_t filled);
-
 json_t *json_count(uint64_t count);
 
 /* JSON has no NaN or infinity, so these become null. */

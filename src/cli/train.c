@@ -2,6 +2,7 @@
 
 #include "cli/files.h"
 #include "cli/machine.h"
+#include "cli/print.h"
 #include "cli/progress.h"
 #include "cli/trace.h"
 
@@ -34,7 +35,7 @@ static pla_status load_test_data(training_run *run, pla_error *error)
 {
     /* The training file's schema places the columns, wherever the test file has them. */
     pla_read_options reading = run->s->reading;
-    reading.label = reading.ignore = NULL;
+    reading.label = reading.ignore = reading.numeric = reading.categorical = NULL;
     reading.labels_file = run->s->test_labels;
     const pla_status status =
         pla_dataset_read(run->s->test, &reading, pla_dataset_schema(run->train), &run->test, error);
@@ -44,6 +45,17 @@ static pla_status load_test_data(training_run *run, pla_error *error)
         describe(error, "%.900s (for test data, the option is --test-labels)", cause.message);
     }
     return status;
+}
+
+static pla_status refuse_one_class(const training_run *run, pla_error *error)
+{
+    const size_t likelier = pla_dataset_likelier_label(run->train);
+    const phrase advice =
+        likelier ? phrased("column %zu is likelier: try --label %zu", likelier, likelier)
+                 : phrased("if those are not the labels, choose them with --label or --labels");
+    return FAIL(error, PLA_ERROR_DATA, "%.400s: there is only one class, \"%.200s\"; %s",
+                input_name(run->s->operands[0]),
+                pla_schema_class_name(pla_dataset_schema(run->train), 0), advice.text);
 }
 
 static pla_status load(training_run *run, pla_error *error)
@@ -59,10 +71,7 @@ static pla_status load(training_run *run, pla_error *error)
     }
     const pla_schema *schema = pla_dataset_schema(run->train);
     if (pla_schema_classes(schema) == 1)
-        return FAIL(error, PLA_ERROR_DATA,
-                    "%.400s: there is only one class, \"%.200s\"; if those are not the labels, "
-                    "choose them with --label or --labels",
-                    input_name(s->operands[0]), pla_schema_class_name(schema, 0));
+        return refuse_one_class(run, error);
     run->options.init = run->init;
     run->load_seconds = now() - start;
     return s->test ? load_test_data(run, error) : PLA_OK;
@@ -163,8 +172,9 @@ const command train_command = {
     .groups = OPTIONS_TRAIN | OPTIONS_JSON | OPTIONS_RULE | OPTIONS_READING | OPTIONS_MACHINE,
     .summary = "learn a model from labelled rows",
     .description = "Trains a perceptron, one class against the rest if there are more than two.\n"
-                   "DATA is delimited text, LIBSVM, .npy or IDX, gzipped or not, or - for\n"
-                   "standard input.\n",
+                   "DATA is delimited text, ARFF, LIBSVM, .npy or IDX, gzipped or not, or - for\n"
+                   "standard input. A column of words becomes one feature for each value, and\n"
+                   "identifiers and empty columns are left out. The summary says which.\n",
     .examples = "  pla train data.csv -o model.json\n"
                 "  pla train data.csv --order cyclic --keep last --trace trace.csv\n"
                 "  pla train data.csv --order random --keep pocket --max-updates 50 --repeat 200\n"

@@ -1,4 +1,5 @@
 /* The report of `pla train`, in plain words or as JSON. */
+#include "cli/notes.h"
 #include "cli/option_table.h"
 #include "cli/print.h"
 #include "cli/rows.h"
@@ -27,6 +28,14 @@ static void print_classes(FILE *out, const pla_schema *schema)
         print_text(out, pla_schema_class_name(schema, k));
     }
     fputs(count > MOST ? ", ...\n" : "\n", out);
+}
+
+/* A table is expected to be centred, so say when its categories prevent that. */
+static void print_uncentred(FILE *out, const training_run *run)
+{
+    if (run->options.standardize && pla_dataset_data(run->train)->x.starts &&
+        pla_schema_columns(pla_dataset_schema(run->train)))
+        fputs("The rows are kept sparse, so --standardize scales them without centring.\n", out);
 }
 
 static void print_stop(FILE *out, const training_run *run)
@@ -61,8 +70,9 @@ static void print_theorem(FILE *out, const training_run *run)
 {
     const pla_convergence *t = &run->theorem;
     const bool several = pla_model_classifiers(run->model) > 1;
+    /* Updates are whole, so a fraction above the bound allows no more. */
     const phrase bound =
-        t->bound < 1e15 ? grouped((uint64_t)ceil(t->bound)) : rounded(t->bound, FE_UPWARD);
+        t->bound < 1e15 ? grouped((uint64_t)t->bound) : rounded(t->bound, FE_UPWARD);
     fprintf(out, "Convergence theorem: radius R = %s and %smargin gamma = %s, so\n",
             rounded(t->radius, FE_UPWARD).text, several ? "least " : "",
             rounded(t->margin, FE_DOWNWARD).text);
@@ -139,11 +149,11 @@ void print_train_summary(FILE *out, const training_run *run)
             counted(pla_model_classes(run->model), "class").text, duration(run->train_seconds).text,
             pla_backend(), counted(run->options.threads, "thread").text);
     print_classes(out, pla_dataset_schema(run->train));
-    print_missing(out, run->s->operands[0], pla_dataset_dropped(run->train),
-                  pla_dataset_filled(run->train));
+    print_columns(out, pla_dataset_schema(run->train), run->s->reading.labels_file);
+    print_uncentred(out, run);
+    print_dataset_notes(out, run->s->operands[0], run->train, run->model);
     if (run->test)
-        print_missing(out, run->s->test, pla_dataset_dropped(run->test),
-                      pla_dataset_filled(run->test));
+        print_dataset_notes(out, run->s->test, run->test, run->model);
     if (run->s->repeat)
         fprintf(out, "That is the time for %s. With the first:\n",
                 counted(run->s->repeat, "seed").text);
@@ -164,6 +174,9 @@ static void add_test(json_t *report, const training_run *run)
 {
     json_object_set_new(report, "test_rows", json_count(row_count(run->test)));
     json_object_set_new(report, "test_errors", json_count(run->trials->test_errors));
+    json_object_set_new(report, "test_unknown_labels",
+                        json_count(count_unknown_labels(run->test, run->model)));
+    json_object_set_new(report, "test_unseen_values", json_count(pla_dataset_unseen(run->test)));
     json_object_set_new(report, "test_dropped_rows", json_count(pla_dataset_dropped(run->test)));
     json_object_set_new(report, "test_filled_cells", json_count(pla_dataset_filled(run->test)));
 }
@@ -190,6 +203,8 @@ void print_train_json(const training_run *run)
     json_object_set_new(report, "rows", json_count(row_count(run->train)));
     json_object_set_new(report, "features", json_count(pla_model_features(run->model)));
     json_object_set_new(report, "classes", classes);
+    add_columns(report, pla_dataset_schema(run->train));
+    json_object_set_new(report, "unseen_values", json_count(pla_dataset_unseen(run->train)));
     json_object_set_new(report, "dropped_rows", json_count(pla_dataset_dropped(run->train)));
     json_object_set_new(report, "filled_cells", json_count(pla_dataset_filled(run->train)));
     json_object_set_new(report, "order", json_string(ORDER_NAMES[run->options.order]));

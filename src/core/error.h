@@ -21,6 +21,14 @@ __attribute__((format(printf, 2, 3))) static inline void describe(pla_error *err
 /* A macro, so that static analysis sees which status comes back. */
 #define FAIL(error, status, ...) (describe(error, __VA_ARGS__), (pla_status)(status))
 
+/* Passes a failure up. Resources live in a struct that the caller releases either way. */
+#define TRY(step)                                                                                  \
+    do {                                                                                           \
+        const pla_status tried = (step);                                                           \
+        if (tried != PLA_OK)                                                                       \
+            return tried;                                                                          \
+    } while (0)
+
 static inline pla_status out_of_memory(pla_error *error)
 {
     return FAIL(error, PLA_ERROR_MEMORY, "out of memory");

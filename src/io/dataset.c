@@ -1,8 +1,8 @@
 /* Reading a whole file of labelled rows. */
-#include "io/input.h"
+#include "io/columns/rules.h"
+#include "io/features/indexes.h"
+#include "io/labels.h"
 #include "io/labels_file.h"
-#include "io/suspect.h"
-#include "io/widen.h"
 
 #include "core/float_mode.h"
 
@@ -12,93 +12,113 @@ struct pla_dataset {
     rows rows;
     pla_data data;
     pla_schema *schema;
-    size_t dropped;
+    size_t dropped, unseen;
+    size_t likelier_label; /* a column, or NO_COLUMN */
+    size_t shift;          /* features that were added before a model's first */
+    uint8_t *roles;        /* of the columns, if the rules decided them */
 };
 
-static bool describe_columns(const input *in, pla_schema *schema)
+static pla_status find_means(const input *in, const rows *r, pla_schema *schema)
 {
-    schema->columns = in->columns;
-    schema->label = in->label;
-    schema->tentative = in->tentative;
-    schema->headerless = in->options.header == PLA_HEADER_NO;
-    schema->libsvm = in->rows.sparse;
-    schema->mark = in->notation.mark;
-    for (size_t j = 0; j < in->columns; j++)
-        if (in->roles[j] < 0 && !buffer_append(&schema->skipped, &j, sizeof j))
-            return false;
-    return pla_names_copy(&schema->names, &in->names);
-}
-
-static pla_status find_means(const input *in, pla_schema *schema)
-{
+    const table *t = &in->table;
     schema->means = calloc(schema->features + 1, sizeof *schema->means);
-    if (!schema->means || !pla_rows_means(&in->rows, schema->means))
-        return source_out_of_memory(&in->source);
+    if (!schema->means || !pla_rows_means(r, schema->means))
+        return source_out_of_memory(&t->source);
     for (size_t k = 0; k < schema->features; k++) {
         if (isfinite(schema->means[k]))
             continue;
-        size_t column = 0;
-        while (column < in->columns && in->roles[column] != (int32_t)k)
-            column++;
-        return REFUSE(&in->source, 0, "%s has no mean: its values are all missing, or too large",
-                      pla_input_column(in, in->rows.sparse ? k + schema->base : column).text);
+        const char *name = pla_schema_feature_name(schema, k);
+        return REFUSE(
+            &t->source, 0, "%s %zu%s%s%s has no mean: its values are all missing, or too large",
+            schema->libsvm ? "index" : "column", pla_schema_feature_number(schema, k),
+            name ? " (\"" : "", name ? pla_text_show(span_of(name)).text : "", name ? "\")" : "");
     }
     return PLA_OK;
 }
 
-static pla_status settle_missing(input *in, pla_dataset *dataset)
+static pla_status settle_missing(const input *in, pla_dataset *dataset)
 {
     pla_schema *schema = dataset->schema;
-    pla_missing policy = in->options.missing;
-    size_t before = in->rows.count;
-    if (policy != PLA_MISSING_ERROR && !in->rows.mapping)
-        pla_rows_drop(&in->rows, policy == PLA_MISSING_DROP);
-    dataset->dropped = before - in->rows.count;
-    if (in->rows.count == 0)
-        return REFUSE(&in->source, 0, "no rows are left: all %zu have a missing value", before);
+    rows *r = &dataset->rows;
+    pla_missing policy = in->frame.missing;
+    size_t before = r->count;
+    if (policy != PLA_MISSING_ERROR && !r->mapping)
+        pla_rows_drop(r, policy == PLA_MISSING_DROP);
+    dataset->dropped = before - r->count;
+    if (r->count == 0)
+        return REFUSE(&in->table.source, 0, "no rows are left: all %zu have a missing value",
+                      before);
     if (in->purpose != TO_EVALUATE)
         schema->missing = policy;
     if (policy == PLA_MISSING_MEAN && !schema->means && in->purpose != TO_EVALUATE)
-        TRY(find_means(in, schema));
-    pla_rows_fill(&in->rows, schema->means);
+        TRY(find_means(in, r, schema));
+    pla_rows_fill(r, schema->means);
     return PLA_OK;
 }
 
-static pla_status settle_classes(input *in, pla_schema *schema)
+static pla_status settle_classes(const input *in, rows *r, names *classes)
 {
-    int32_t *labels = in->rows.labels.data;
-    if (!pla_labels_to_classes(&in->spellings.words, in->notation.mark, in->known, labels,
-                               in->rows.count, &schema->classes))
-        return source_out_of_memory(&in->source);
-    if (!in->known)
-        return pla_suspect_check_classes(in, &schema->classes);
-    for (size_t i = 0; in->purpose == TO_TRAIN_MORE && i < in->rows.count; i++)
+    const table *t = &in->table;
+    int32_t *labels = r->labels.data;
+    if (!pla_labels_to_classes(&in->frame.spellings.words, t->notation.mark, in->known, labels,
+                               r->count, classes))
+        return source_out_of_memory(&t->source);
+    if (!in->known && classes->count > PLA_MAX_CLASSES)
+        return REFUSE_AS(PLA_ERROR_LIMIT, &t->source, 0,
+                         "the labels take more values than the limit of %zu classes; choose "
+                         "others with --label or --labels",
+                         PLA_MAX_CLASSES);
+    for (size_t i = 0; in->known && in->purpose == TO_TRAIN_MORE && i < r->count; i++)
         if ((size_t)labels[i] >= in->known->classes.count)
-            return REFUSE(&in->source, 0,
+            return REFUSE(&t->source, 0,
                           "%s: the model has no class \"%s\", and training on cannot add one",
-                          pla_input_place(in, rows_line(&in->rows, i), in->label).text,
-                          pla_text_show(names_at(&schema->classes, (size_t)labels[i])).text);
+                          pla_table_place(t, rows_line(r, i), in->plan.label).text,
+                          pla_text_show(names_at(classes, (size_t)labels[i])).text);
     return PLA_OK;
+}
+
+/* Makes the schema of a file that is read without one. */
+static pla_status lay_out(input *in, pla_dataset *dataset)
+{
+    frame *f = &in->frame;
+    dataset->schema->libsvm = in->table.kind == TABLE_OF_PAIRS;
+    in->encoder.roles = dataset->roles = calloc(in->table.columns + 1, sizeof *dataset->roles);
+    if (!dataset->roles)
+        return source_out_of_memory(&in->table.source);
+    /* The labels come first, since choosing others changes what is said of the rest. */
+    if (f->labelled)
+        TRY(pla_rules_check_labels(f));
+    if (dataset->schema->libsvm)
+        return PLA_OK;
+    TRY(pla_rules_decide(f, dataset->roles));
+    if (f->labelled && f->spellings.words.count == 1)
+        dataset->likelier_label = pla_rules_likelier_label(f);
+    return pla_encode_layout(f, dataset->roles, dataset->schema);
 }
 
 IN_DEFAULT_MODE pla_status gather(input *in, pla_dataset *dataset)
 {
-    TRY(pla_input_read(in, SIZE_MAX, SIZE_MAX));
-    if (in->rows.count == 0)
-        return REFUSE(&in->source, 0, "there are no rows of data");
+    TRY(pla_frame_gather(&in->frame, SIZE_MAX, SIZE_MAX));
+    if (in->frame.rows.count == 0)
+        return REFUSE(&in->table.source, 0, "there are no rows of data");
     if (in->options.labels_file)
         TRY(pla_labels_file_read(in));
     pla_schema *schema = in->known ? pla_schema_copy_layout(in->known) : pla_schema_create();
     dataset->schema = schema;
-    if (!schema || (!in->known && !describe_columns(in, schema)))
-        return source_out_of_memory(&in->source);
-    if (in->rows.sparse && in->purpose != TO_EVALUATE)
-        TRY(pla_widen_schema(in, schema));
-    schema->features = in->rows.features;
+    dataset->likelier_label = NO_COLUMN;
+    if (!schema)
+        return source_out_of_memory(&in->table.source);
+    if (!in->known)
+        TRY(lay_out(in, dataset));
+    if (in->table.kind == TABLE_OF_PAIRS && in->purpose != TO_EVALUATE)
+        TRY(pla_indexes_widen(&in->frame, schema, &in->options.index_base, &dataset->shift));
+    rows *encoded = NULL;
+    TRY(pla_input_encode(in, schema, &encoded));
+    dataset->rows = *encoded;
+    *encoded = (rows){0};
+    dataset->unseen = in->encoder.unseen;
     TRY(settle_missing(in, dataset));
-    TRY(settle_classes(in, schema));
-    dataset->rows = in->rows;
-    in->rows = (rows){0};
+    TRY(settle_classes(in, &dataset->rows, &schema->classes));
     dataset->data = (pla_data){pla_rows_view(&dataset->rows), dataset->rows.labels.data, NULL};
     return PLA_OK;
 }
@@ -141,7 +161,7 @@ pla_status pla_dataset_read_more(const char *path, const pla_read_options *optio
     const pla_schema *wider = (*dataset)->schema;
     if (wider->features == schema->features)
         return PLA_OK;
-    pla_status status = pla_widen_model(model, wider->features, schema->base - wider->base, error);
+    pla_status status = pla_indexes_widen_model(model, wider->features, (*dataset)->shift, error);
     if (status != PLA_OK) {
         pla_dataset_free(*dataset);
         *dataset = NULL;
@@ -155,6 +175,7 @@ void pla_dataset_free(pla_dataset *dataset)
         return;
     pla_rows_free(&dataset->rows);
     pla_schema_free(dataset->schema);
+    free(dataset->roles);
     free(dataset);
 }
 
@@ -176,6 +197,16 @@ size_t pla_dataset_dropped(const pla_dataset *dataset)
 size_t pla_dataset_filled(const pla_dataset *dataset)
 {
     return dataset->rows.gaps;
+}
+
+size_t pla_dataset_unseen(const pla_dataset *dataset)
+{
+    return dataset->unseen;
+}
+
+size_t pla_dataset_likelier_label(const pla_dataset *dataset)
+{
+    return dataset->likelier_label == NO_COLUMN ? 0 : dataset->likelier_label + 1;
 }
 
 size_t pla_dataset_line(const pla_dataset *dataset, size_t row)

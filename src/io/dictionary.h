@@ -17,6 +17,13 @@ size_t pla_dictionary_find(const dictionary *d, span word);
 /* Adds a word that is not there yet. Fails if memory is short. */
 bool pla_dictionary_add(dictionary *d, span word);
 
+/* The number of a word, which is added if it is new. NOT_FOUND if memory is short. */
+static inline size_t dictionary_intern(dictionary *d, span word)
+{
+    size_t number = pla_dictionary_find(d, word);
+    return number == NOT_FOUND && pla_dictionary_add(d, word) ? d->words.count - 1 : number;
+}
+
 void pla_dictionary_free(dictionary *d);
 
 #endif

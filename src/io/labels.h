@@ -11,14 +11,15 @@ enum { MISSING_LABEL = -1 };
 /* Narrower than for features, since "None" and "Na" make good class names. */
 bool pla_labels_are_missing(span text);
 
-/* Whether `name` is one that label columns often have. */
-bool pla_labels_are_named(span name);
-
 /* The number that a label spells, or NaN. `mark` is its file's decimal mark. */
 double pla_labels_value(span text, char mark);
 
 /* Whether `text` names one of the schema's classes. */
 bool pla_labels_include(const pla_schema *schema, span text, char mark);
+
+/* Whether two classes are numbers that differ only in their digits, as 250.1 and 250.10 do. They
+ * must be in order. */
+bool pla_labels_tie(const names *classes, char mark);
 
 /* Replaces each of `count` numbers of spellings by its class, and lists the classes, starting with
  * those of `known` if there is one. Fails if memory is short. */

@@ -2,8 +2,9 @@
 
 /* A header is a word that no other row has. Unless there is a row to spare, it must also be a usual
  * name for labels, or stand above numbers. */
-static bool starts_with_name(const input *file, bool spare_row)
+static bool starts_with_name(const frame *file, bool spare_row)
 {
+    static const char *const usual[] = {"labels", "classes", "outcome", "category", NULL};
     const int32_t *labels = file->rows.labels.data;
     const names *words = &file->spellings.words;
     if (file->rows.count < 2 || labels[0] != 0 || pla_number_is_spelled(names_at(words, 0)))
@@ -13,27 +14,30 @@ static bool starts_with_name(const input *file, bool spare_row)
             return false;
     for (size_t k = 1; !spare_row && k < words->count; k++)
         if (!pla_number_is_spelled(names_at(words, k)))
-            return names_at(words, 0).length > 1 && pla_labels_are_named(names_at(words, 0));
+            return pla_plan_is_label_name(names_at(words, 0)) ||
+                   pla_text_is_one_of(names_at(words, 0), usual);
     return true;
 }
 
-static pla_status take_labels(input *in, input *file)
+static pla_status take_labels(input *in, frame *file)
 {
-    TRY(pla_input_read(file, SIZE_MAX, SIZE_MAX));
+    const table *t = file->table;
+    rows *data = &in->frame.rows;
+    TRY(pla_frame_gather(file, SIZE_MAX, SIZE_MAX));
     size_t count = file->rows.count;
-    bool one_more = count == in->rows.count + 1;
-    bool told = one_more && file->source.line && in->options.header == PLA_HEADER_YES;
+    bool one_more = count == data->count + 1;
+    bool spare_line = one_more && t->kind == TABLE_OF_TEXT;
+    bool told = spare_line && in->options.header == PLA_HEADER_YES;
     bool may_guess = one_more || in->options.header != PLA_HEADER_NO;
-    bool header = !file->names.count && (told || (may_guess && starts_with_name(file, one_more)));
-    if (count - header != in->rows.count)
-        return REFUSE(&file->source, 0, "%zu labels, but %s has %zu rows%s", count - header,
-                      in->source.name.text, in->rows.count,
-                      one_more && file->source.line ? "; if the first is a header, use --header"
-                                                    : "");
-    if (!buffer_append(&in->rows.labels, (int32_t *)file->rows.labels.data + header,
-                       in->rows.count * sizeof(int32_t)))
-        return source_out_of_memory(&in->source);
-    in->spellings = file->spellings;
+    bool header = !t->names.count && (told || (may_guess && starts_with_name(file, one_more)));
+    if (count - header != data->count)
+        return REFUSE(&t->source, 0, "%zu labels, but %s has %zu rows%s", count - header,
+                      in->table.source.name.text, data->count,
+                      spare_line ? "; if the first is a header, use --header" : "");
+    if (!buffer_append(&data->labels, (int32_t *)file->rows.labels.data + header,
+                       data->count * sizeof(int32_t)))
+        return source_out_of_memory(&t->source);
+    in->frame.spellings = file->spellings;
     file->spellings = (dictionary){0};
     return PLA_OK;
 }
@@ -42,12 +46,12 @@ pla_status pla_labels_file_read(input *in)
 {
     pla_read_options options = PLA_READ_OPTIONS_INIT;
     options.encoding = in->options.encoding;
-    options.missing = in->options.missing;
+    options.missing = in->frame.missing;
     input file;
-    pla_status status =
-        pla_input_open(&file, in->options.labels_file, &options, TO_LABEL, NULL, in->source.error);
+    pla_status status = pla_input_open(&file, in->options.labels_file, &options, TO_LABEL, NULL,
+                                       in->table.source.error);
     if (status == PLA_OK)
-        status = take_labels(in, &file);
+        status = take_labels(in, &file.frame);
     pla_input_close(&file);
     return status;
 }

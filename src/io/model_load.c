@@ -46,9 +46,9 @@ static pla_status read_count(const loader *l, const char *key, size_t least, siz
     return PLA_OK;
 }
 
-static pla_status read_names(const loader *l, const char *key, names *list)
+static pla_status read_names(const loader *l, const json_t *object, const char *key, names *list)
 {
-    const json_t *array = field(l, key);
+    const json_t *array = json_object_get(object, key);
     if (!json_is_array(array))
         return invalid(l, key, "be an array of strings");
     for (size_t i = 0; i < json_array_size(array); i++) {
@@ -67,16 +67,16 @@ static pla_status check_format(const loader *l)
     if (!format || strcmp(format, "pla-model") != 0)
         return REFUSE(&l->source, 0, "not a model: it lacks \"format\": \"pla-model\"");
     double version = json_number_value(field(l, "version"));
-    if (version > 1)
+    if (version > 2)
         return REFUSE(&l->source, 0,
-                      "the model's version is newer than 1, the last that this release reads");
-    return version == 1 ? PLA_OK : invalid(l, "version", "be 1");
+                      "the model's version is newer than 2, the last that this release reads");
+    return version == 1 || version == 2 ? PLA_OK : invalid(l, "version", "be 1 or 2");
 }
 
 static pla_status read_classes(loader *l)
 {
     const names *classes = &l->schema->classes;
-    TRY(read_names(l, "classes", &l->schema->classes));
+    TRY(read_names(l, l->document.root, "classes", &l->schema->classes));
     if (classes->count < 2 || classes->count > PLA_MAX_CLASSES)
         return invalid(l, "classes", "list from 2 to 65536 classes");
     l->labels = calloc(classes->count, sizeof *l->labels);
@@ -178,8 +178,8 @@ static pla_status read_weights(loader *l, const json_t *vectors, const double **
 
 static int compare_columns(const void *left, const void *right)
 {
-    size_t a = *(const size_t *)left;
-    size_t b = *(const size_t *)right;
+    size_t a = ((const skipped_column *)left)->column;
+    size_t b = ((const skipped_column *)right)->column;
     return (a > b) - (a < b);
 }
 
@@ -188,20 +188,58 @@ static pla_status read_skipped(const loader *l)
     pla_schema *schema = l->schema;
     numbers ignored = pla_document_numbers(&l->document, field(l, "ignored_columns"));
     size_t count = ignored.count + (schema->label != NO_COLUMN);
-    if (count + schema->features != schema->columns)
-        return invalid(l, "columns", "count the features, the label and the ignored columns");
-    size_t *skipped = buffer_extend(&schema->skipped, count * sizeof *skipped);
+    skipped_column *skipped = buffer_extend(&schema->skipped, count * sizeof *skipped);
     if (!skipped)
         return source_out_of_memory(&l->source);
     for (size_t i = 0; i < count; i++) {
         if (i < ignored.count && !is_whole_within(ignored.values[i], 1, schema->columns))
             return invalid(l, "ignored_columns", "hold column numbers");
-        skipped[i] = i < ignored.count ? (size_t)ignored.values[i] - 1 : schema->label;
+        skipped[i] = i < ignored.count
+                         ? (skipped_column){(size_t)ignored.values[i] - 1, PLA_COLUMN_IGNORED}
+                         : (skipped_column){schema->label, PLA_COLUMN_LABEL};
     }
     qsort(skipped, count, sizeof *skipped, compare_columns);
     for (size_t i = 1; i < count; i++)
-        if (skipped[i] == skipped[i - 1])
+        if (skipped[i].column == skipped[i - 1].column)
             return invalid(l, "ignored_columns", "differ from each other and from the label");
+    return PLA_OK;
+}
+
+/* `*least` is the lowest number that the category's column may have, and then the next one's. */
+static pla_status read_category(const loader *l, const json_t *entry, size_t *least, names *values)
+{
+    pla_schema *schema = l->schema;
+    double number = json_number_value(json_object_get(entry, "column"));
+    if (!is_whole_within(number, *least, schema->columns) ||
+        pla_schema_column_role(schema, (size_t)number) != PLA_COLUMN_NUMBER)
+        return invalid(l, "categories", "have ascending columns that are not left out");
+    *least = (size_t)number + 1;
+    TRY(read_names(l, entry, "values", values));
+    if (!pla_schema_add_category(schema, (size_t)number - 1, values))
+        return source_out_of_memory(&l->source);
+    const category *added =
+        (const category *)schema->categories.data + schema_categories(schema) - 1;
+    if (!values->count || added->values.words.count != values->count)
+        return invalid(l, "values", "list at least one, and all differ");
+    return PLA_OK;
+}
+
+static pla_status read_categories(const loader *l)
+{
+    /* In version 1 the key is unknown, and so may hold anything. */
+    const json_t *list = json_number_value(field(l, "version")) > 1 ? field(l, "categories") : NULL;
+    size_t features = schema_inputs(l->schema);
+    if (list && !json_is_array(list))
+        return invalid(l, "categories", "be an array");
+    for (size_t k = 0, least = 1; k < json_array_size(list); k++) {
+        names values = {0};
+        pla_status status = read_category(l, json_array_get(list, k), &least, &values);
+        features += values.count - 1;
+        pla_names_free(&values);
+        TRY(status);
+    }
+    if (features != l->schema->features)
+        return invalid(l, "columns", "count the features, the label and the ignored columns");
     return PLA_OK;
 }
 
@@ -219,10 +257,12 @@ static pla_status read_layout(const loader *l)
     if (schema->libsvm && schema->columns)
         return invalid(l, "index_base", "not be given with \"columns\"");
     if (field(l, "column_names"))
-        TRY(read_names(l, "column_names", &schema->names));
+        TRY(read_names(l, l->document.root, "column_names", &schema->names));
     if (schema->names.count && schema->names.count != schema->columns)
         return invalid(l, "column_names", "name every column");
-    return schema->columns ? read_skipped(l) : PLA_OK;
+    if (schema->columns)
+        TRY(read_skipped(l));
+    return read_categories(l);
 }
 
 static pla_status read_missing(const loader *l)
@@ -243,10 +283,8 @@ static pla_status read_missing(const loader *l)
     return read_vector(l, "means", field(l, "means"), schema->means);
 }
 
-IN_DEFAULT_MODE pla_status load(loader *l, const char *path, bool indexed, pla_model **model,
-                                pla_error *error)
+IN_DEFAULT_MODE pla_status load(loader *l, bool indexed, pla_model **model, pla_error *error)
 {
-    TRY(pla_source_open(&l->source, path, error));
     TRY(pla_document_read(&l->document, &l->source));
     TRY(check_format(l));
     l->schema = pla_schema_create();
@@ -271,23 +309,41 @@ IN_DEFAULT_MODE pla_status load(loader *l, const char *path, bool indexed, pla_m
                             weights, bias.values, model, error);
 }
 
+/* Releases the loader, whose source opened with `status`. */
+static pla_status finish(loader *l, pla_status status, pla_model **model, pla_schema **schema,
+                         pla_error *error)
+{
+    *model = NULL;
+    float_mode mode = enter_default_mode();
+    if (status == PLA_OK)
+        status = load(l, schema != NULL, model, error);
+    restore_mode(mode);
+    if (schema)
+        *schema = status == PLA_OK ? l->schema : NULL;
+    if (!schema || status != PLA_OK)
+        pla_schema_free(l->schema);
+    pla_source_close(&l->source);
+    pla_document_free(&l->document);
+    free(l->weights);
+    free(l->labels);
+    return status;
+}
+
 pla_status pla_model_load(const char *path, pla_model **model, pla_schema **schema,
                           pla_error *error)
 {
     if (!path || !model)
         return FAIL(error, PLA_ERROR_ARGUMENT, "the path or the model pointer is NULL");
     loader l = {0};
-    *model = NULL;
-    float_mode mode = enter_default_mode();
-    pla_status status = load(&l, path, schema != NULL, model, error);
-    restore_mode(mode);
-    if (schema)
-        *schema = status == PLA_OK ? l.schema : NULL;
-    if (!schema || status != PLA_OK)
-        pla_schema_free(l.schema);
-    pla_source_close(&l.source);
-    pla_document_free(&l.document);
-    free(l.weights);
-    free(l.labels);
-    return status;
+    return finish(&l, pla_source_open(&l.source, path, error), model, schema, error);
+}
+
+pla_status pla_model_load_text(const char *text, size_t length, pla_model **model,
+                               pla_schema **schema, pla_error *error)
+{
+    if (!text || !model)
+        return FAIL(error, PLA_ERROR_ARGUMENT, "the text or the model pointer is NULL");
+    loader l = {0};
+    return finish(&l, pla_source_open_memory(&l.source, (span){text, length}, error), model, schema,
+                  error);
 }

@@ -1,8 +1,8 @@
 /* Writing a model as JSON. Numbers are streamed, so that a wide model needs no second copy. */
+#include "io/labels.h"
 #include "io/output.h"
-#include "io/schema.h"
-#include "io/source.h"
 
+#include "core/error.h"
 #include "core/float_mode.h"
 
 #include <inttypes.h>
@@ -56,9 +56,9 @@ static void write_vector(FILE *file, const double *values, size_t count)
 }
 
 /* Fails if memory is short. A failed write is left for the commit to find. */
-static bool write_names(FILE *file, const char *key, const names *list)
+static bool write_names(FILE *file, const char *before, const names *list, const char *after)
 {
-    (void)fprintf(file, "  \"%s\": [", key);
+    (void)fprintf(file, "%s[", before);
     for (size_t i = 0; i < list->count; i++) {
         json_t *name = json_string(names_at(list, i).start);
         (void)fputs(i ? ", " : "", file);
@@ -67,31 +67,47 @@ static bool write_names(FILE *file, const char *key, const names *list)
         if (!written)
             return false;
     }
-    (void)fputs("],\n", file);
+    (void)fprintf(file, "]%s", after);
+    return true;
+}
+
+static bool write_categories(FILE *file, const pla_schema *schema)
+{
+    const category *categories = schema->categories.data;
+    size_t count = schema_categories(schema);
+    for (size_t k = 0; k < count; k++) {
+        (void)fprintf(file, "%s\n    {\"column\": %zu, ", k ? "," : "  \"categories\": [",
+                      categories[k].column + 1);
+        if (!write_names(file, "\"values\": ", &categories[k].values.words,
+                         k + 1 < count ? "}" : "}\n  ],\n"))
+            return false;
+    }
     return true;
 }
 
 static bool write_columns(FILE *file, const pla_schema *schema)
 {
-    const size_t *skipped = schema->skipped.data;
+    const skipped_column *skipped = schema->skipped.data;
     (void)fprintf(file, "  \"columns\": %zu,\n", schema->columns);
     if (schema->label != NO_COLUMN)
         (void)fprintf(file, "  \"label_column\": %zu,\n", schema->label + 1);
     (void)fputs("  \"ignored_columns\": [", file);
     for (size_t i = 0, written = 0; i < schema_skipped(schema); i++)
-        if (skipped[i] != schema->label)
-            write_number(file, (double)(skipped[i] + 1), written++ == 0);
+        if (skipped[i].column != schema->label)
+            write_number(file, (double)(skipped[i].column + 1), written++ == 0);
     (void)fputs("],\n", file);
     if (schema->headerless)
         (void)fputs("  \"header\": false,\n", file);
     if (schema->tentative)
         (void)fputs("  \"names_from_comment\": true,\n", file);
-    return !schema->names.count || write_names(file, "column_names", &schema->names);
+    return (!schema->names.count ||
+            write_names(file, "  \"column_names\": ", &schema->names, ",\n")) &&
+           write_categories(file, schema);
 }
 
 static bool write_schema(FILE *file, const pla_schema *schema)
 {
-    if (!write_names(file, "classes", &schema->classes) ||
+    if (!write_names(file, "  \"classes\": ", &schema->classes, ",\n") ||
         (schema->columns && !write_columns(file, schema)))
         return false;
     if (schema->libsvm)
@@ -117,12 +133,20 @@ static void write_labels(FILE *file, const pla_model *model)
     (void)fputs("],\n", file);
 }
 
+/* The oldest version that holds the model, so that the most releases can open it. */
+static int version_for(const pla_schema *schema)
+{
+    return schema && (schema_categories(schema) || pla_labels_tie(&schema->classes, schema->mark))
+               ? 2
+               : 1;
+}
+
 IN_DEFAULT_MODE bool write_model(FILE *file, const pla_model *model, const pla_schema *schema)
 {
     size_t features = pla_model_features(model);
     (void)fprintf(file,
-                  "{\n  \"format\": \"pla-model\",\n  \"version\": 1,\n  \"features\": %zu,\n",
-                  features);
+                  "{\n  \"format\": \"pla-model\",\n  \"version\": %d,\n  \"features\": %zu,\n",
+                  version_for(schema), features);
     if (!schema)
         write_labels(file, model);
     else if (!write_schema(file, schema))
@@ -138,22 +162,60 @@ IN_DEFAULT_MODE bool write_model(FILE *file, const pla_model *model, const pla_s
     return true;
 }
 
+static pla_status check_parts(const pla_model *model, const pla_schema *schema, pla_error *error)
+{
+    if (schema && (schema->features != pla_model_features(model) ||
+                   schema->classes.count != pla_model_classes(model)))
+        return FAIL(error, PLA_ERROR_ARGUMENT,
+                    "the schema and the model differ in their features or classes");
+    return PLA_OK;
+}
+
+static bool write_in_default_mode(FILE *file, const pla_model *model, const pla_schema *schema)
+{
+    float_mode mode = enter_default_mode();
+    bool written = write_model(file, model, schema);
+    restore_mode(mode);
+    return written;
+}
+
 pla_status pla_model_save(const char *path, const pla_model *model, const pla_schema *schema,
                           pla_error *error)
 {
     if (!path || !model)
         return FAIL(error, PLA_ERROR_ARGUMENT, "the path or the model is NULL");
-    if (schema && (schema->features != pla_model_features(model) ||
-                   schema->classes.count != pla_model_classes(model)))
-        return FAIL(error, PLA_ERROR_ARGUMENT,
-                    "the schema and the model differ in their features or classes");
+    TRY(check_parts(model, schema, error));
     pla_output output;
     TRY(pla_output_open(&output, path, error));
-    float_mode mode = enter_default_mode();
-    bool written = write_model(output.file, model, schema);
-    restore_mode(mode);
-    if (written)
+    if (write_in_default_mode(output.file, model, schema))
         return pla_output_commit(&output, error);
     pla_output_abandon(&output);
     return out_of_memory(error);
+}
+
+pla_status pla_model_save_text(const pla_model *model, const pla_schema *schema, char **text,
+                               size_t *length, pla_error *error)
+{
+    if (!model || !text)
+        return FAIL(error, PLA_ERROR_ARGUMENT, "the model or the text pointer is NULL");
+    size_t size = 0;
+    *text = NULL;
+    TRY(check_parts(model, schema, error));
+    FILE *file = open_memstream(text, &size);
+    if (!file)
+        return out_of_memory(error);
+    bool written = write_in_default_mode(file, model, schema) && !ferror(file);
+    if (fclose(file) != 0 || !written || !*text) {
+        free(*text);
+        *text = NULL;
+        return out_of_memory(error);
+    }
+    if (length)
+        *length = size;
+    return PLA_OK;
+}
+
+void pla_model_text_free(char *text)
+{
+    free(text);
 }

@@ -54,8 +54,10 @@ static span respell(span text, char mark, char *plain)
     }
     for (; at < text.length; at++) {
         char c = text.start[at];
+        /* Without a sign or a mark, "12d4" is likelier to be a code. */
         bool exponent = (c == 'D' || c == 'd') &&
-                        (prefix_length(text, at + 1, "+") || prefix_length(text, at + 1, "-"));
+                        (prefix_length(text, at + 1, "+") || prefix_length(text, at + 1, "-") ||
+                         memchr(text.start, mark, at));
         plain[used++] = (char)(exponent ? 'e' : c);
     }
     return (span){plain, used};
@@ -91,7 +93,7 @@ const char *pla_number_read(span text, notation *style, double *value)
     if (isnan(r.point) && isnan(r.comma))
         return "is not a finite number";
     bool either = !isnan(r.point) && !isnan(r.comma);
-    if (!style->mark && (r.has_point || r.has_comma) && !(either && r.has_comma))
+    if (!style->mark && (r.has_point || r.has_comma) && !(either && (r.has_comma || style->wary)))
         style->mark = isnan(r.point) ? ',' : '.';
     bool comma = style->mark == ',';
     *value = comma ? r.comma : r.point;
@@ -99,9 +101,24 @@ const char *pla_number_read(span text, notation *style, double *value)
         return comma ? "has a decimal point, but other numbers have a decimal comma"
                      : "has a decimal comma, but other numbers have a decimal point";
     if (either && (comma ? r.has_point : r.has_comma) && !style->grouped)
-        return "is ambiguous: its mark could be a decimal mark or a thousands separator; save "
-               "the file with decimal points and no thousands separators";
+        return "is ambiguous: its mark could be a decimal mark or a thousands separator; name "
+               "the decimal mark with --decimal point or --decimal comma";
     return NULL;
+}
+
+bool pla_number_is_integer(span text)
+{
+    size_t sign = prefix_length(text, 0, "-") + prefix_length(text, 0, "+");
+    return text.length > sign && digits_at(text, sign) == text.length - sign;
+}
+
+double pla_number_truth(span text)
+{
+    static const char *const yes[] = {"true", NULL};
+    static const char *const no[] = {"false", NULL};
+    if (pla_text_is_one_of(text, yes))
+        return 1;
+    return pla_text_is_one_of(text, no) ? 0 : NAN;
 }
 
 bool pla_number_is_missing(span text)

@@ -18,6 +18,7 @@ readings pla_number_readings(span text);
 typedef struct notation {
     char mark;    /* '.' or ',', or 0 until a number shows which */
     bool grouped; /* the other one is known to separate thousands */
+    bool wary;    /* "1.500" does not show the mark, and is a fraction only for the time being */
 } notation;
 
 /* Reads a number, and learns the mark from it if that is still open. Returns NULL, or why the text
@@ -26,6 +27,12 @@ const char *pla_number_read(span text, notation *style, double *value);
 
 /* Whether `text` is a number under either mark. */
 bool pla_number_is_spelled(span text);
+
+/* Whether `text` is only digits, after any sign. */
+bool pla_number_is_integer(span text);
+
+/* 1 for "true" and 0 for "false", in any case, and otherwise NaN. */
+double pla_number_truth(span text);
 
 /* Whether `text` stands for a missing feature. */
 bool pla_number_is_missing(span text);

@@ -22,7 +22,6 @@ pla_status pla_reader_open(const char *path, const pla_read_options *options,
     float_mode mode = enter_default_mode();
     pla_status status = pla_input_open(in, path, options, TO_PREDICT, schema, error);
     restore_mode(mode);
-    in->rows.features = schema->features;
     if (status != PLA_OK) {
         pla_reader_close(*reader);
         *reader = NULL;
@@ -44,13 +43,14 @@ static void blank_rows_with_gaps(rows *r, bool *dropped)
 IN_DEFAULT_MODE pla_status read_batch(pla_reader *reader, pla_batch *batch)
 {
     input *in = &reader->input;
-    rows *r = &in->rows;
-    bool fill = in->options.missing == PLA_MISSING_MEAN;
-    pla_rows_clear(r);
-    TRY(pla_input_read(in, BATCH_ROWS, BATCH_BYTES));
+    rows *r = NULL;
+    bool fill = in->frame.missing == PLA_MISSING_MEAN;
+    pla_frame_clear(&in->frame);
+    TRY(pla_frame_gather(&in->frame, BATCH_ROWS, BATCH_BYTES));
+    TRY(pla_input_encode(in, in->known, &r));
     if (fill)
         pla_rows_fill(r, in->known->means);
-    else if (in->options.missing == PLA_MISSING_DROP)
+    else if (in->frame.missing == PLA_MISSING_DROP)
         blank_rows_with_gaps(r, reader->dropped);
     *batch = (pla_batch){pla_rows_view(r), reader->dropped, r->lines.data, fill ? r->gaps : 0};
     return PLA_OK;
@@ -60,11 +60,16 @@ pla_status pla_reader_next(pla_reader *reader, pla_batch *batch, pla_error *erro
 {
     if (!reader || !batch)
         return FAIL(error, PLA_ERROR_ARGUMENT, "the reader or the batch is NULL");
-    reader->input.source.error = error;
+    reader->input.table.source.error = error;
     float_mode mode = enter_default_mode();
     pla_status status = read_batch(reader, batch);
     restore_mode(mode);
     return status;
+}
+
+size_t pla_reader_unseen(const pla_reader *reader)
+{
+    return reader->input.encoder.unseen;
 }
 
 void pla_reader_close(pla_reader *reader)

@@ -16,6 +16,66 @@ pla_matrix pla_rows_view(const rows *r)
                         .columns = r->sparse ? r->columns.data : NULL};
 }
 
+bool pla_rows_start(rows *r, size_t features, bool sparse)
+{
+    r->type = PLA_F64;
+    r->features = features;
+    r->sparse = false;
+    pla_rows_clear(r);
+    r->sparse = sparse;
+    return buffer_reserve(&r->values, 0) && buffer_reserve(&r->columns, 0) &&
+           (!sparse || buffer_append(&r->starts, &(size_t){0}, sizeof(size_t)));
+}
+
+typedef struct entry {
+    uint32_t feature;
+    double value;
+} entry;
+
+static int compare_entries(const void *left, const void *right)
+{
+    uint32_t a = ((const entry *)left)->feature;
+    uint32_t b = ((const entry *)right)->feature;
+    return (a > b) - (a < b);
+}
+
+static bool sort_entries(uint32_t *features, double *values, size_t count)
+{
+    entry *entries = malloc(count * sizeof *entries);
+    if (!entries)
+        return false;
+    for (size_t k = 0; k < count; k++)
+        entries[k] = (entry){features[k], values[k]};
+    qsort(entries, count, sizeof *entries, compare_entries);
+    for (size_t k = 0; k < count; k++) {
+        features[k] = entries[k].feature;
+        values[k] = entries[k].value;
+    }
+    free(entries);
+    return true;
+}
+
+bool pla_rows_end_sparse(rows *r)
+{
+    uint32_t *features = r->columns.data;
+    size_t start = rows_start(r, r->count);
+    size_t end = r->columns.size / sizeof *features;
+    bool ascending = true;
+    for (size_t at = start + 1; at < end; at++)
+        ascending &= features[at - 1] < features[at];
+    return (ascending ||
+            sort_entries(features + start, (double *)r->values.data + start, end - start)) &&
+           buffer_append(&r->starts, &end, sizeof end);
+}
+
+void pla_rows_unmap(rows *r)
+{
+    if (r->mapping)
+        (void)munmap(r->mapping, r->mapping_size);
+    r->mapping = NULL;
+    r->stride = 0;
+}
+
 void pla_rows_clear(rows *r)
 {
     r->count = r->gaps = 0;
@@ -30,8 +90,7 @@ void pla_rows_free(rows *r)
     free(r->columns.data);
     free(r->labels.data);
     free(r->lines.data);
-    if (r->mapping)
-        (void)munmap(r->mapping, r->mapping_size);
+    pla_rows_unmap(r);
     *r = (rows){0};
 }
 
@@ -69,7 +128,7 @@ void pla_rows_drop(rows *r, bool gaps)
         move(&r->values, type_size(r->type), used, start, end - start);
         move(&r->columns, sizeof(uint32_t), used, start, r->sparse ? end - start : 0);
         move(&r->labels, sizeof *labels, kept, i, 1);
-        move(&r->lines, sizeof(size_t), kept++, i, 1);
+        move(&r->lines, sizeof(size_t), kept++, i, r->lines.size > 0);
         used += end - start;
         if (r->sparse)
             ((size_t *)r->starts.data)[kept] = used;
@@ -78,11 +137,6 @@ void pla_rows_drop(rows *r, bool gaps)
     r->gaps = 0;
     for (size_t at = 0; !gaps && r->type == PLA_F64 && at < used; at++)
         r->gaps += isnan(((const double *)r->values.data)[at]) != 0;
-}
-
-static size_t feature_at(const rows *r, size_t at, size_t start)
-{
-    return r->sparse ? ((const uint32_t *)r->columns.data)[at] : at - start;
 }
 
 bool pla_rows_means(const rows *r, double *means)
@@ -98,9 +152,9 @@ bool pla_rows_means(const rows *r, double *means)
         for (size_t at = start; at < end; at++) {
             double value = value_at(x.type, x.values, at);
             if (isnan(value))
-                gaps[feature_at(r, at, start)]++;
+                gaps[rows_feature(r, at, start)]++;
             else
-                means[feature_at(r, at, start)] += value;
+                means[rows_feature(r, at, start)] += value;
         }
     }
     for (size_t j = 0; j < r->features; j++)
@@ -116,6 +170,6 @@ void pla_rows_fill(rows *r, const double *means)
         size_t start = rows_start(r, i);
         for (size_t at = start; at < rows_start(r, i + 1); at++)
             if (isnan(values[at]))
-                values[at] = means[feature_at(r, at, start)];
+                values[at] = means[rows_feature(r, at, start)];
     }
 }

@@ -16,7 +16,7 @@ typedef struct rows {
     buffer starts;  /* size_t, if sparse */
     buffer columns; /* uint32_t, if sparse */
     buffer labels;  /* int32_t, or empty */
-    buffer lines;   /* size_t; empty while rows are mapped */
+    buffer lines;   /* size_t; empty if the rows are or were mapped */
     size_t gaps;    /* values that are missing */
 
     void *mapping; /* if set, the values are `mapped`, inside it */
@@ -36,7 +36,33 @@ static inline size_t rows_start(const rows *r, size_t row)
     return r->sparse ? ((const size_t *)r->starts.data)[row] : row * r->features;
 }
 
+/* The feature of the value at `at`, in a row that starts at `start`. */
+static inline size_t rows_feature(const rows *r, size_t at, size_t start)
+{
+    return r->sparse ? ((const uint32_t *)r->columns.data)[at] : at - start;
+}
+
+/* Not for sparse rows. */
+static inline double rows_cell(const rows *r, size_t row, size_t feature)
+{
+    return r->mapping ? value_at(r->type, r->mapped, row * r->stride + feature)
+                      : value_at(r->type, r->values.data, row * r->features + feature);
+}
+
+/* These three fail if memory is short. The first makes zeroed or earlier rows into no rows of
+ * doubles. The others build a sparse row, from entries in any order. */
+bool pla_rows_start(rows *r, size_t features, bool sparse);
+
+static inline bool rows_add_entry(rows *r, size_t feature, double value)
+{
+    return buffer_append(&r->values, &value, sizeof value) &&
+           buffer_append(&r->columns, &(uint32_t){(uint32_t)feature}, sizeof(uint32_t));
+}
+
+bool pla_rows_end_sparse(rows *r);
+
 pla_matrix pla_rows_view(const rows *r);
+void pla_rows_unmap(rows *r);
 void pla_rows_clear(rows *r);
 void pla_rows_free(rows *r);
 

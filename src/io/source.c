@@ -7,7 +7,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { CHUNK = 1 << 16 };
+enum { CHUNK = 1 << 16, GZIP_FORMAT = 16 + MAX_WBITS };
+
+static const char GZIP_MAGIC[] = "\x1F\x8B";
+static const char BOM[] = "\xEF\xBB\xBF";
 
 void pla_source_describe(const source *in, size_t line, const char *format, ...)
 {
@@ -27,56 +30,130 @@ static pla_status cannot_read(const source *in)
     return FAIL(in->error, PLA_ERROR_IO, "cannot read %s: %s", in->name.text, strerror(errno));
 }
 
+/* Reads a whole chunk as it is stored, or less at the end. */
+static pla_status read_stored(source *in, char *room, size_t *count)
+{
+    *count = 0;
+    if (!in->is_file) {
+        *count = in->memory.length < CHUNK ? in->memory.length : CHUNK;
+        memcpy(room, in->memory.start, *count);
+        in->memory = (span){in->memory.start + *count, in->memory.length - *count};
+    }
+    while (in->is_file && *count < CHUNK && !in->drained) {
+        ssize_t got = read(in->descriptor, room + *count, CHUNK - *count);
+        if (got < 0 && errno != EINTR)
+            return cannot_read(in);
+        *count += got > 0 ? (size_t)got : 0;
+        in->drained = got == 0;
+    }
+    return PLA_OK;
+}
+
+/* Members may follow each other, and zeros may pad them. Anything else would be lost data, which
+ * zlib's own gzread passes over in silence. */
+static pla_status inflate_some(source *in)
+{
+    z_stream *z = &in->inflater;
+    if (in->between_members && *z->next_in == 0) {
+        z->next_in++;
+        z->avail_in--;
+        return PLA_OK;
+    }
+    if (in->between_members && *z->next_in != (Bytef)*GZIP_MAGIC)
+        return REFUSE(in, 0,
+                      "other data follows the gzip data; unzip the first part, then join the two");
+    if (in->between_members)
+        (void)inflateReset(z);
+    int code = inflate(z, Z_NO_FLUSH);
+    in->between_members = code == Z_STREAM_END;
+    if (code == Z_MEM_ERROR)
+        return source_out_of_memory(in);
+    return code == Z_OK || code == Z_STREAM_END ? PLA_OK
+                                                : REFUSE(in, 0, "the gzip data is damaged");
+}
+
+static pla_status read_zipped(source *in, char *room, size_t *count)
+{
+    z_stream *z = &in->inflater;
+    z->next_out = (Bytef *)room;
+    for (z->avail_out = CHUNK; z->avail_out;) {
+        if (!z->avail_in) {
+            TRY(read_stored(in, in->zipped.data, &in->zipped.size));
+            z->next_in = in->zipped.data;
+            z->avail_in = (uInt)in->zipped.size;
+        }
+        if (!z->avail_in && !in->between_members)
+            return REFUSE(in, 0, "the gzip data is cut short");
+        if (!z->avail_in)
+            break;
+        TRY(inflate_some(in));
+    }
+    *count = CHUNK - z->avail_out;
+    return PLA_OK;
+}
+
+static pla_status read_chunk(source *in, buffer *into)
+{
+    size_t count = 0;
+    char *room = buffer_reserve(into, CHUNK + SOURCE_PADDING);
+    if (!room)
+        return source_out_of_memory(in);
+    TRY(in->zipped.data ? read_zipped(in, room, &count) : read_stored(in, room, &count));
+    into->size += count;
+    in->total += count;
+    in->ended = count < CHUNK;
+    return PLA_OK;
+}
+
+static pla_status read_first_chunk(source *in)
+{
+    TRY(pla_source_fill(in, CHUNK));
+    if (strncmp(source_bytes(in), GZIP_MAGIC, strlen(GZIP_MAGIC)) != 0)
+        return PLA_OK;
+    in->zipped = in->bytes;
+    in->bytes = (buffer){0};
+    in->inflater = (z_stream){.next_in = in->zipped.data, .avail_in = (uInt)in->zipped.size};
+    in->total = 0;
+    in->ended = in->can_map = false;
+    if (inflateInit2(&in->inflater, GZIP_FORMAT) != Z_OK)
+        return source_out_of_memory(in);
+    return pla_source_fill(in, CHUNK);
+}
+
 pla_status pla_source_open(source *in, const char *path, pla_error *error)
 {
     bool standard = strcmp(path, "-") == 0;
     *in = (source){.name = pla_text_show_path(standard ? "standard input" : path), .error = error};
     in->descriptor =
         standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
-    if (in->descriptor < 0)
+    in->is_file = in->descriptor >= 0;
+    if (!in->is_file)
         return cannot_read(in);
     struct stat file;
-    bool whole = fstat(in->descriptor, &file) == 0 && S_ISREG(file.st_mode) &&
-                 lseek(in->descriptor, 0, SEEK_CUR) == 0;
-    in->stream = gzdopen(in->descriptor, "rb");
-    if (!in->stream) {
-        (void)close(in->descriptor);
-        return source_out_of_memory(in);
-    }
-    TRY(pla_source_fill(in, CHUNK));
-    in->can_map = whole && gzdirect(in->stream);
-    in->length = whole ? (size_t)file.st_size : 0;
-    return PLA_OK;
+    in->can_map = fstat(in->descriptor, &file) == 0 && S_ISREG(file.st_mode) &&
+                  lseek(in->descriptor, 0, SEEK_CUR) == 0;
+    in->length = in->can_map ? (size_t)file.st_size : 0;
+    return read_first_chunk(in);
+}
+
+pla_status pla_source_open_memory(source *in, span bytes, pla_error *error)
+{
+    *in = (source){.name = {"the text in memory"}, .error = error, .memory = bytes};
+    return read_first_chunk(in);
 }
 
 void pla_source_close(source *in)
 {
-    if (in->stream)
-        (void)gzclose(in->stream);
+    if (in->is_file)
+        (void)close(in->descriptor);
+    if (in->zipped.data)
+        (void)inflateEnd(&in->inflater);
     if (in->encoding)
         (void)iconv_close(in->converter);
+    free(in->zipped.data);
     free(in->bytes.data);
     free(in->encoded.data);
     *in = (source){0};
-}
-
-static pla_status read_chunk(source *in, buffer *into)
-{
-    char *room = buffer_reserve(into, CHUNK + SOURCE_PADDING);
-    if (!room)
-        return source_out_of_memory(in);
-    int count = gzread(in->stream, room, CHUNK);
-    int code = Z_OK;
-    (void)gzerror(in->stream, &code);
-    if (code == Z_ERRNO)
-        return cannot_read(in);
-    if (code == Z_MEM_ERROR)
-        return source_out_of_memory(in);
-    if (code != Z_OK)
-        return REFUSE(in, 0, "the gzip data is %s", code == Z_BUF_ERROR ? "cut short" : "damaged");
-    into->size += (size_t)count;
-    in->ended = count < CHUNK;
-    return PLA_OK;
 }
 
 /* Moves `encoded` to `bytes`, but for a character that the next chunk will complete. */
@@ -123,9 +200,16 @@ pla_status pla_source_fill(source *in, size_t count)
     return PLA_OK;
 }
 
+static size_t skip_boms(source *in)
+{
+    size_t start = in->start;
+    while (*source_bytes(in) == *BOM && strncmp(source_bytes(in), BOM, strlen(BOM)) == 0)
+        in->start += strlen(BOM);
+    return in->start - start;
+}
+
 pla_status pla_source_begin_text(source *in, const char *encoding)
 {
-    static const char bom[] = "\xEF\xBB\xBF";
     if (encoding) {
         in->converter = iconv_open("UTF-8", encoding);
         if ((intptr_t)in->converter == -1)
@@ -139,8 +223,7 @@ pla_status pla_source_begin_text(source *in, const char *encoding)
         TRY(convert(in));
         terminate(in);
     }
-    while (strncmp(source_bytes(in), bom, strlen(bom)) == 0)
-        in->start += strlen(bom);
+    (void)skip_boms(in);
     return PLA_OK;
 }
 
@@ -159,9 +242,10 @@ pla_status pla_source_join_line(source *in, bool *found)
     }
     const char *end = source_bytes(in) + at;
     if (!*end && at < source_available(in))
-        return REFUSE(in, in->line + 1,
-                      "a NUL byte: this is not UTF-8 text, .npy or IDX; unpack an archive, save a "
-                      "spreadsheet as CSV, or name an encoding such as --encoding UTF-16");
+        return REFUSE(
+            in, in->line + 1,
+            "a NUL byte: this is not UTF-8 text, .npy or IDX; if it is other text, name its "
+            "encoding, such as --encoding UTF-16");
     *found = *end || at > in->line_end;
     if (*found) {
         in->line++;
@@ -174,7 +258,11 @@ pla_status pla_source_join_line(source *in, bool *found)
 pla_status pla_source_next_line(source *in, bool *found)
 {
     pla_source_seek(in, in->start + in->line_end, in->line + 1);
-    return pla_source_join_line(in, found);
+    TRY(pla_source_join_line(in, found));
+    size_t skipped = skip_boms(in);
+    in->line_length -= skipped;
+    in->line_end -= skipped;
+    return PLA_OK;
 }
 
 void pla_source_seek(source *in, size_t offset, size_t line)

@@ -1,4 +1,4 @@
-/* The bytes of a file or of standard input, unzipped and, on request, converted to UTF-8. */
+/* The bytes of a file, standard input or memory, unzipped and, on request, converted to UTF-8. */
 #ifndef PLA_IO_SOURCE_H
 #define PLA_IO_SOURCE_H
 
@@ -8,24 +8,23 @@
 #include <iconv.h>
 #include <zlib.h>
 
-/* Returns from the caller if a step fails. */
-#define TRY(step)                                                                                  \
-    do {                                                                                           \
-        pla_status tried = (step);                                                                 \
-        if (tried != PLA_OK)                                                                       \
-            return tried;                                                                          \
-    } while (0)
-
 /* So many NULs follow the bytes, so that a parser may read a word at a time. */
 enum { SOURCE_PADDING = 8 };
 
 typedef struct source {
     shown name;
     pla_error *error;
-    gzFile stream;
-    int descriptor;
-    bool can_map;  /* a regular file that is not compressed, read from its start */
-    size_t length; /* of such a file */
+    bool is_file;
+    int descriptor; /* of a file */
+    span memory;    /* otherwise, the bytes still to come */
+    bool drained;   /* all of either has been read */
+    size_t total;   /* bytes so far, after unzipping */
+    bool can_map;   /* a regular file that is not compressed, read from its start */
+    size_t length;  /* of such a file */
+
+    buffer zipped; /* has data only if the file is gzipped */
+    z_stream inflater;
+    bool between_members;
 
     buffer bytes;
     size_t start; /* the first byte not yet consumed */
@@ -43,6 +42,7 @@ typedef struct source {
 
 /* A source must be closed even if opening it failed. Closing a zeroed one does nothing. */
 pla_status pla_source_open(source *in, const char *path, pla_error *error);
+pla_status pla_source_open_memory(source *in, span bytes, pla_error *error);
 void pla_source_close(source *in);
 
 /* Reads until `count` unconsumed bytes are at hand or the file ends. This may move them. Memory
@@ -62,7 +62,8 @@ static inline size_t source_available(const source *in)
 /* Takes all that is left as text: converts it from `encoding`, if any, and skips a BOM. */
 pla_status pla_source_begin_text(source *in, const char *encoding);
 
-/* Makes the next line the current text. Lines end with LF, CRLF or CR. */
+/* Makes the next line the current text. Lines end with LF, CRLF or CR. Each may start with a BOM,
+ * as after joining files. */
 pla_status pla_source_next_line(source *in, bool *found);
 
 /* Adds the next line to the current text. */
@@ -86,7 +87,10 @@ __attribute__((format(printf, 3, 4))) void pla_source_describe(const source *in,
 
 static inline pla_status source_out_of_memory(const source *in)
 {
-    return REFUSE_AS(PLA_ERROR_MEMORY, in, 0, "out of memory");
+    return REFUSE_AS(PLA_ERROR_MEMORY, in, 0,
+                     "out of memory after reading %s; allow more memory, or use a smaller file "
+                     "(rows in an uncompressed .npy file of floats need not fit in memory)",
+                     pla_text_show_size((double)in->total).text);
 }
 
 #endif

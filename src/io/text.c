@@ -1,5 +1,7 @@
 #include "io/text.h"
 
+#include "io/utf8.h"
+
 #include <stdio.h>
 
 span pla_text_trim(span text)
@@ -37,31 +39,11 @@ bool pla_text_is_one_of(span text, const char *const *words)
     return false;
 }
 
-/* The length of the character that starts `text`, or 0 if it is not UTF-8. */
-static size_t decode(const char *text, size_t available, uint32_t *code)
-{
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    *code = (unsigned char)*text;
-    if (*code < 0x80)
-        return 1;
-    size_t length = 2 + (size_t)(*code >= 0xE0) + (size_t)(*code >= 0xF0);
-    if (*code < 0xC0 || *code >= 0xF8 || length > available)
-        return 0;
-    *code &= 0x7FU >> length;
-    for (size_t i = 1; i < length; i++) {
-        if ((text[i] & 0xC0) != 0x80)
-            return 0;
-        *code = *code << 6 | ((uint32_t)text[i] & 0x3F);
-    }
-    bool surrogate = *code >= 0xD800 && *code <= 0xDFFF;
-    return *code < least[length] || *code > 0x10FFFF || surrogate ? 0 : length;
-}
-
 bool pla_text_is_utf8(span text)
 {
     for (size_t at = 0; at < text.length;) {
         uint32_t code = 0;
-        size_t length = decode(text.start + at, text.length - at, &code);
+        size_t length = utf8_decode(text.start + at, text.length - at, &code);
         if (!length)
             return false;
         at += length;
@@ -76,8 +58,8 @@ static shown show(span text, size_t limit)
     size_t at = 0;
     while (at < text.length && used < limit) {
         uint32_t code = 0;
-        size_t length = decode(text.start + at, text.length - at, &code);
-        if (!length || code < 0x20 || (code >= 0x7F && code < 0xA0)) {
+        size_t length = utf8_decode(text.start + at, text.length - at, &code);
+        if (!length || is_control(code)) {
             used += (size_t)snprintf(result.text + used, sizeof "\\xFF", "\\x%02X",
                                      (unsigned char)text.start[at++]);
         } else {
@@ -99,6 +81,17 @@ shown pla_text_show(span text)
 shown pla_text_show_path(const char *path)
 {
     return show(span_of(path), sizeof(shown) - sizeof "\\xFF...");
+}
+
+shown pla_text_show_size(double bytes)
+{
+    static const char *const units[] = {"bytes", "kB", "MB", "GB", "TB"};
+    shown result;
+    size_t unit = 0;
+    for (; bytes >= 10000 && unit + 1 < sizeof units / sizeof *units; unit++)
+        bytes /= 1000;
+    (void)snprintf(result.text, sizeof result.text, "%.0f %s", bytes, units[unit]);
+    return result;
 }
 
 bool pla_names_add(names *list, span name)

@@ -29,6 +29,40 @@ static inline bool is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
+static inline bool is_letter(char c)
+{
+    return (c | 0x20) >= 'a' && (c | 0x20) <= 'z';
+}
+
+static inline const char *span_end(span text)
+{
+    return text.start + text.length;
+}
+
+static inline bool span_has_any(span text, const char *characters)
+{
+    for (; *characters; characters++)
+        if (memchr(text.start, *characters, text.length))
+            return true;
+    return false;
+}
+
+static inline const char *skip_blanks(const char *at)
+{
+    while (is_blank(*at))
+        at++;
+    return at;
+}
+
+/* The text up to the next blank. */
+static inline span word_at(const char *at, const char *end)
+{
+    const char *stop = at;
+    while (stop < end && !is_blank(*stop))
+        stop++;
+    return (span){at, (size_t)(stop - at)};
+}
+
 /* Strips spaces, tabs and no-break spaces. */
 span pla_text_trim(span text);
 
@@ -44,6 +78,9 @@ typedef struct shown {
 
 shown pla_text_show(span text);
 shown pla_text_show_path(const char *path);
+
+/* Such as "120 MB". */
+shown pla_text_show_size(double bytes);
 
 /* A list of strings. A zeroed struct is empty. Adding one may move the others. */
 typedef struct names {

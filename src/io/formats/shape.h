@@ -1,6 +1,6 @@
 /* What the header of a .npy or IDX file says. */
-#ifndef PLA_IO_SHAPE_H
-#define PLA_IO_SHAPE_H
+#ifndef PLA_IO_FORMATS_SHAPE_H
+#define PLA_IO_FORMATS_SHAPE_H
 
 #include "io/source.h"
 

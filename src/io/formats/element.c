@@ -1,5 +1,6 @@
-#include "io/element.h"
+#include "io/formats/element.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 
@@ -75,12 +76,28 @@ double pla_element_value(const shape *s, const char *bytes)
     return s->size == 4 ? narrow.value : wide.value;
 }
 
+/* The shortest decimal that rounds to a float, so that 0.1f is spelled 0.1. Writing and reading
+ * follow the same locale, so it does not matter which. */
+static double shortest_decimal(float value)
+{
+    for (int digits = 1; digits <= FLT_DECIMAL_DIG && value != truncf(value); digits++) {
+        char text[PLA_DOUBLE_TEXT];
+        (void)snprintf(text, sizeof text, "%.*g", digits, (double)value);
+        double decimal = strtod(text, NULL);
+        if ((float)decimal == value)
+            return decimal;
+    }
+    return value;
+}
+
 span pla_element_text(const shape *s, const char *bytes, char text[PLA_DOUBLE_TEXT])
 {
     if (s->kind == 'i')
         (void)snprintf(text, PLA_DOUBLE_TEXT, "%" PRId64, with_sign(s, load(s, bytes)));
     else if (s->kind != 'f')
         (void)snprintf(text, PLA_DOUBLE_TEXT, "%" PRIu64, load(s, bytes));
+    else if (s->size <= sizeof(float))
+        (void)pla_format_double(shortest_decimal((float)pla_element_value(s, bytes)), text);
     else
         (void)pla_format_double(pla_element_value(s, bytes), text);
     return span_of(text);

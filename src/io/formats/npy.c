@@ -1,5 +1,5 @@
 /* The header of NumPy's .npy format, which is a Python dict with three keys. */
-#include "io/shape.h"
+#include "io/formats/shape.h"
 
 enum { MAGIC = 6, MAX_HEADER = 1 << 16 };
 

@@ -3,8 +3,8 @@
  * Most numbers in data files are short. Their sign and length are hard to predict, so they are
  * taken here without a branch on either. The digits and the power of ten are both exact doubles,
  * which makes their quotient correctly rounded. fast_float has all the rest. */
-#ifndef PLA_IO_SCAN_H
-#define PLA_IO_SCAN_H
+#ifndef PLA_IO_FORMATS_SCAN_H
+#define PLA_IO_FORMATS_SCAN_H
 
 #include "io/decimal.h"
 #include "io/source.h"

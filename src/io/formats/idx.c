@@ -1,5 +1,5 @@
 /* The IDX format of MNIST: two zeros, a type, a count of dimensions, then big-endian extents. */
-#include "io/shape.h"
+#include "io/formats/shape.h"
 
 enum { PREFIX = 4, FIRST_TYPE = 0x08 };
 

@@ -1,6 +1,6 @@
-#include "io/record.h"
+#include "io/formats/record.h"
 
-#include "io/scan.h"
+#include "io/formats/scan.h"
 
 #include <pla/io.h>
 
@@ -50,10 +50,11 @@ static void set_text(const splitter *s, cell *c, const char *start, const char *
     c->length = (uint32_t)text.length;
 }
 
-/* A '#' between blanks starts a comment, but not in a header: "total # rooms" is a name. */
+/* Where blanks do not separate cells, text keeps its '#': "Plant # 1" is a name. */
 static bool starts_comment(const splitter *s, const char *at)
 {
-    return *at == '#' && s->has_number && is_blank(at[-1]) && is_blank(at[1]);
+    return *at == '#' && s->delimiter == ' ' && s->has_number && is_blank(at[-1]) &&
+           is_blank(at[1]);
 }
 
 static void split_text(splitter *s, cell *c)
@@ -70,7 +71,7 @@ static pla_status split_quoted(splitter *s, cell *c)
 {
     size_t first = (size_t)(s->at - s->text) + 1;
     size_t at = first;
-    c->quoted = true;
+    c->quoted = c->escaped = true;
     for (;;) {
         const char *quote = memchr(s->text + at, '"', (size_t)(s->end - s->text) - at);
         if (quote && quote[1] == '"') {
@@ -176,25 +177,7 @@ pla_status pla_record_next(source *in, char delimiter, char mark, buffer *cells,
         s.at += row->comment;
         TRY(split(&s, cells));
         row->offset = in->start;
-    } while (!row->filled && !(row->fault && !row->comment));
+    } while (!row->filled && (row->comment || (!row->fault && row->count < 2)));
     row->count += row->count == 0;
     return PLA_OK;
-}
-
-bool pla_record_unquote(const record *row, size_t column, buffer *scratch, span *text)
-{
-    *text = record_span(row, column);
-    if (!row->cells[column].quoted)
-        return true;
-    char *plain = buffer_reserve(scratch, text->length);
-    if (!plain)
-        return false;
-    size_t length = 0;
-    for (size_t i = 0; i < text->length; i++) {
-        char c = text->start[i];
-        i += c == '"' || (c == '\r' && text->start[i + 1] == '\n');
-        plain[length++] = (char)(c == '\r' ? '\n' : c);
-    }
-    *text = (span){plain, length};
-    return true;
 }

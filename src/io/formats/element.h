@@ -1,9 +1,9 @@
 /* The elements of a binary array. */
-#ifndef PLA_IO_ELEMENT_H
-#define PLA_IO_ELEMENT_H
+#ifndef PLA_IO_FORMATS_ELEMENT_H
+#define PLA_IO_FORMATS_ELEMENT_H
 
+#include "io/formats/shape.h"
 #include "io/output.h"
-#include "io/shape.h"
 
 /* The smallest type that holds every element exactly, or PLA_F64. */
 pla_type pla_element_type(const shape *s);

@@ -1,0 +1,24 @@
+/* Saying how a file was read, so that nothing done to it passes unseen. */
+#ifndef PLA_CLI_NOTES_H
+#define PLA_CLI_NOTES_H
+
+#include <pla/io.h>
+
+#include <jansson.h>
+#include <stdio.h>
+
+/* Which column was the label, which were left out and why, and which were encoded. `labels_file`
+ * may be NULL. */
+void print_columns(FILE *out, const pla_schema *schema, const char *labels_file);
+void add_columns(json_t *report, const pla_schema *schema);
+
+/* Rows dropped, cells filled and values unseen in the file at `path`, if there were any. */
+void print_cell_notes(FILE *out, const char *path, size_t dropped, size_t filled, size_t unseen);
+
+/* Those, and the labels that the model lacks. */
+void print_dataset_notes(FILE *out, const char *path, const pla_dataset *dataset,
+                         const pla_model *model);
+
+size_t count_unknown_labels(const pla_dataset *dataset, const pla_model *model);
+
+#endif

@@ -1,0 +1,81 @@
+/* A table's cells, gathered before it is known what their columns are.
+ *
+ * A number is stored as itself, and any other cell as a NaN that holds the number of its text among
+ * its column's words. So a file is parsed once, even from a pipe, and a frame of nothing but
+ * numbers already is the finished rows. */
+#ifndef PLA_IO_COLUMNS_FRAME_H
+#define PLA_IO_COLUMNS_FRAME_H
+
+#include "io/columns/plan.h"
+#include "io/rows.h"
+
+typedef enum word_kind { WORD_GAP, WORD_TRUTH, WORD_OTHER, WORD_KINDS } word_kind;
+
+/* The cells of one column that are not plain numbers. */
+typedef struct tally {
+    size_t column;
+    dictionary words;
+    buffer kinds; /* uint8_t: a word_kind for each */
+    size_t cells[WORD_KINDS];
+    size_t first_line[WORD_KINDS];
+    size_t doubtful; /* numbers such as 1.500, read while the decimal mark was open */
+    size_t doubtful_line;
+} tally;
+
+typedef struct frame {
+    table *table;
+    const plan *plan;
+    bool labelled;
+    pla_missing missing; /* never PLA_MISSING_AUTO */
+    bool keep_empty;     /* a line of bare separators is a row */
+
+    rows rows;            /* a feature for each slot; the indexes themselves, for pairs */
+    dictionary spellings; /* of the labels */
+    tally **tallies;      /* for each slot, NULL while it has only numbers */
+    bool tallied;
+    bool ended;
+
+    buffer categories; /* size_t: the columns that are wished to be */
+    size_t empty_line; /* of bare separators, with no row after it yet */
+    buffer scratch;
+    struct elements *elements;
+} frame;
+
+/* Prepares a frame whose first five fields are set. It must be freed even if this fails. */
+pla_status pla_frame_start(frame *f);
+
+/* Adds rows until the file ends, or there are `most`, or their values take `bytes`. */
+pla_status pla_frame_gather(frame *f, size_t most, size_t bytes);
+
+/* Forgets the rows and their words. */
+void pla_frame_clear(frame *f);
+void pla_frame_free(frame *f);
+
+/* Notes a text in a column, and gives the value that stands for it. */
+pla_status pla_frame_add_word(frame *f, size_t column, span text, bool literal, size_t line,
+                              double *value);
+
+#define QUIET_NAN 0x7FF8000000000000U
+
+static inline double word_as_value(size_t word)
+{
+    uint64_t bits = QUIET_NAN | (word + 1);
+    double value = 0;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+/* NOT_FOUND for a plain NaN, which is an array's missing value. */
+static inline size_t value_as_word(double value)
+{
+    uint64_t bits = 0;
+    memcpy(&bits, &value, sizeof bits);
+    return (size_t)(uint32_t)bits - 1;
+}
+
+static inline word_kind tally_kind(const tally *t, size_t word)
+{
+    return word == NOT_FOUND ? WORD_GAP : (word_kind)((const uint8_t *)t->kinds.data)[word];
+}
+
+#endif
