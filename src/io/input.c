@@ -124,11 +124,12 @@ pla_status pla_input_encode(input *in, const pla_schema *schema, rows **result)
     in->encoder.schema = schema;
     *result = &in->frame.rows;
     if (in->table.kind == TABLE_OF_PAIRS)
-        return pla_indexes_encode(&in->encoder, &in->frame, &in->options.index_base);
-    if (in->table.columns)
-        return pla_encode(&in->encoder, &in->frame, &in->spare, result);
-    in->frame.rows.features = schema->features;
-    return PLA_OK;
+        TRY(pla_indexes_encode(&in->encoder, &in->frame, &in->options.index_base));
+    else if (in->table.columns)
+        TRY(pla_encode(&in->encoder, &in->frame, &in->spare, result));
+    else
+        in->frame.rows.features = schema->features;
+    return pla_frame_check_gaps(&in->frame, SIZE_MAX);
 }
 
 void pla_input_close(input *in)

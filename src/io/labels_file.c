@@ -24,6 +24,7 @@ static pla_status take_labels(input *in, frame *file)
     const table *t = file->table;
     rows *data = &in->frame.rows;
     TRY(pla_frame_gather(file, SIZE_MAX, SIZE_MAX));
+    TRY(pla_frame_check_gaps(file, SIZE_MAX));
     size_t count = file->rows.count;
     bool one_more = count == data->count + 1;
     bool spare_line = one_more && t->kind == TABLE_OF_TEXT;

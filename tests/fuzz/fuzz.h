@@ -8,11 +8,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 /* Stops the run, so that libFuzzer keeps the input, unless `fact` holds. */
 void require(bool fact);
 
-/* The path of an unnamed scratch file that holds `prefix` and then `bytes`. */
-const char *scratch_file(const char *prefix, size_t prefix_size, const uint8_t *bytes, size_t size);
-
 /* Reads `prefix`, which steers to one format, and then `bytes` in every way, and checks the rows
- * that come out. The last byte chooses the options. */
+ * that come out. The last two bytes choose the options. */
 void exercise_readers(const char *prefix, size_t prefix_size, const uint8_t *bytes, size_t size);
 
 /* Checks that a model can be saved, and comes back the same. */

@@ -3,7 +3,7 @@ if not pla_io_dep.found() or cc.get_id() != 'clang'
   subdir_done()
 endif
 
-foreach name : ['delimited', 'libsvm', 'npy', 'idx', 'model']
+foreach name : ['delimited', 'arff', 'libsvm', 'npy', 'idx', 'model']
   executable('fuzz-' + name, 'fuzz.c', name + '.c',
     dependencies: [pla_dep, io_dependencies],
     link_with: io_parts,

@@ -109,13 +109,18 @@ static pla_status add_odd_cell(frame *f, const record *row, size_t column, doubl
 
 /* Labels ------------------------------------------------------------------------------------- */
 
-static pla_status refuse_missing_label(const frame *f, size_t line)
+pla_status pla_frame_check_gaps(const frame *f, size_t line)
 {
     const table *t = f->table;
+    if (!f->gap_line || f->gap_line >= line)
+        return PLA_OK;
+    if (!f->labelled)
+        return REFUSE(&t->source, f->gap_line,
+                      "every value is missing; use --missing drop, or remove the line");
     const char *other_cure = t->columns > 2 ? ", or another column with --label" : "";
     return REFUSE(&t->source, 0,
                   "%s: the label is missing (empty, ?, NA or NaN); use --missing drop%s",
-                  pla_table_place(t, line, f->plan->label).text,
+                  pla_table_place(t, f->gap_line, f->plan->label).text,
                   t->kind == TABLE_OF_PAIRS ? " (" NO_LABEL_WEIGHTS ")" : other_cure);
 }
 
@@ -130,8 +135,8 @@ static pla_status add_label(frame *f, span text, bool literal, size_t line)
         if (spelling == NOT_FOUND && !pla_dictionary_add(&f->spellings, text))
             return exhausted(f);
         label = (int32_t)(spelling == NOT_FOUND ? f->spellings.words.count - 1 : spelling);
-    } else if (f->missing == PLA_MISSING_ERROR) {
-        return refuse_missing_label(f, line);
+    } else if (f->missing == PLA_MISSING_ERROR && !f->gap_line) {
+        f->gap_line = line;
     }
     return buffer_append(&f->rows.labels, &label, sizeof label) ? PLA_OK : exhausted(f);
 }
@@ -375,10 +380,8 @@ pla_status pla_frame_start(frame *f)
 static pla_status add_row(frame *f, const record *row)
 {
     const table *t = f->table;
-    if (f->empty_line)
-        return REFUSE(&t->source, f->empty_line,
-                      "every value is missing; use --missing drop or --missing mean, or remove the "
-                      "line");
+    if (f->empty_line && !f->gap_line)
+        f->gap_line = f->empty_line;
     if (f->rows.count == PLA_MAX_ROWS)
         return REFUSE_AS(PLA_ERROR_LIMIT, &t->source, 0, "more rows than the limit of %zu",
                          PLA_MAX_ROWS);

@@ -37,6 +37,7 @@ typedef struct frame {
 
     buffer categories; /* size_t: the columns that are wished to be */
     size_t empty_line; /* of bare separators, with no row after it yet */
+    size_t gap_line;   /* the first that lacks its label or all its values, if that is an error */
     buffer scratch;
     struct elements *elements;
 } frame;
@@ -46,6 +47,10 @@ pla_status pla_frame_start(frame *f);
 
 /* Adds rows until the file ends, or there are `most`, or their values take `bytes`. */
 pla_status pla_frame_gather(frame *f, size_t most, size_t bytes);
+
+/* Refuses the row at `gap_line` if it comes before `line`. Whether an earlier missing value is an
+ * error is known only once its column is decided, and the first fault is the one to report. */
+pla_status pla_frame_check_gaps(const frame *f, size_t line);
 
 /* Forgets the rows and their words. */
 void pla_frame_clear(frame *f);

@@ -14,7 +14,7 @@ static void summarize(double *values, size_t count, integers *found)
     *found = (integers){.all = true, .ascending = true, .distinct = 1};
     for (size_t i = 0; i < count; i++) {
         found->ascending &= i == 0 || values[i] >= values[i - 1];
-        found->round += (size_t)(fmod(values[i], 10) == 0);
+        found->round += fmod(values[i], 10) == 0;
     }
     if (!found->ascending)
         qsort(values, count, sizeof *values, compare_doubles);
@@ -24,9 +24,7 @@ static void summarize(double *values, size_t count, integers *found)
     found->most = values[count - 1];
 }
 
-bool pla_profile_integers(const frame *f, size_t slot,
-                          bool (*promising)(double value, double previous, size_t rows),
-                          integers *found)
+bool pla_profile_integers(const frame *f, size_t slot, bool only_counters, integers *found)
 {
     const rows *r = &f->rows;
     size_t count = 0;
@@ -36,7 +34,9 @@ bool pla_profile_integers(const frame *f, size_t slot,
         double value = rows_cell(r, i, slot);
         if (isnan(value))
             continue;
-        if (value != floor(value) || (promising && !promising(value, previous, r->count)))
+        bool breaks_count =
+            value < 0 || value == previous || fabs(value - previous) >= (double)r->count;
+        if (value != floor(value) || (only_counters && breaks_count))
             return true;
         previous = value;
         count++;
@@ -48,11 +48,23 @@ bool pla_profile_integers(const frame *f, size_t slot,
         return false;
     for (size_t i = 0, k = 0; k < count; i++) {
         values[k] = rows_cell(r, i, slot);
-        k += !isnan(values[k]);
+        k += (size_t)!isnan(values[k]);
     }
     summarize(values, count, found);
     free(values);
     return true;
+}
+
+double pla_profile_typical_size(const frame *f, size_t slot)
+{
+    enum { ROWS_TO_TRY = 15 }; /* enough for a median that is right to a factor of ten */
+    const rows *r = &f->rows;
+    double sizes[ROWS_TO_TRY] = {0};
+    for (size_t k = 0; k < ROWS_TO_TRY && !r->sparse; k++)
+        sizes[k] =
+            fmax(0, fabs(rows_cell(r, (size_t)((uint64_t)k * r->count / ROWS_TO_TRY), slot)));
+    qsort(sizes, ROWS_TO_TRY, sizeof *sizes, compare_doubles);
+    return sizes[ROWS_TO_TRY / 2];
 }
 
 size_t pla_profile_few_values(const frame *f, size_t slot, size_t most)

@@ -13,11 +13,13 @@ typedef struct integers {
     size_t distinct;
 } integers;
 
-/* Looks at a column only while its numbers are whole and `promising` says to go on, so that an
- * ordinary column costs a few rows. Fails if memory is short. */
-bool pla_profile_integers(const frame *f, size_t slot,
-                          bool (*promising)(double value, double previous, size_t rows),
-                          integers *found);
+/* Stops at the first fraction or, with `only_counters`, as soon as the numbers cannot be
+ * consecutive in any order, so that an ordinary column costs a few rows. Fails if memory is short.
+ */
+bool pla_profile_integers(const frame *f, size_t slot, bool only_counters, integers *found);
+
+/* The median size of a column's numbers in a spread of its rows. Other cells count as 0. */
+double pla_profile_typical_size(const frame *f, size_t slot);
 
 /* How many values a column has in a spread of its rows, counted up to `most`, at most 32. */
 size_t pla_profile_few_values(const frame *f, size_t slot, size_t most);

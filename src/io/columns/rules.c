@@ -18,8 +18,9 @@ enum {
     OLDEST_AGE = 120,
     FIRST_YEAR = 1500,
     LAST_YEAR = 2200,
-    /* Record numbers have five digits or more, and counts and sizes seldom all do. */
+    /* Record numbers have five digits or more, and only then can they swamp the features. */
     LEAST_RECORD_NUMBER = 10000,
+    DWARFING_RATIO = 10,
     /* Words in under a tenth of a column's cells are strays. */
     STRAY_IS_ONE_IN = 10
 };
@@ -33,15 +34,14 @@ static bool hardly_repeat(size_t values, size_t cells)
     return 2 * values > cells;
 }
 
-static bool may_count(double value, double previous, size_t rows)
+/* Whether the first column of a file without a header is far larger than any other. */
+static bool leads_and_dwarfs(const frame *f, size_t column)
 {
-    return value >= 0 && value != previous && !(fabs(value - previous) >= (double)rows);
-}
-
-static bool may_number_records(double value, double previous, size_t rows)
-{
-    (void)previous, (void)rows;
-    return value >= LEAST_RECORD_NUMBER;
+    double size = column == 0 && !f->table->names.count ? pla_profile_typical_size(f, 0) : 0;
+    bool dwarfs = size >= LEAST_RECORD_NUMBER && f->plan->width > 1;
+    for (size_t slot = 1; dwarfs && slot < f->plan->width; slot++)
+        dwarfs = size > DWARFING_RATIO * pla_profile_typical_size(f, slot);
+    return dwarfs;
 }
 
 /* Unix times from 2001 to 2033, in seconds or a thousandth, millionth or billionth of one. */
@@ -75,7 +75,7 @@ typedef struct facts {
     size_t values;                 /* different words */
     bool doubtful_mark, has_units;
     bool named_id;
-    bool leads_unnamed; /* it is the first, and the file has no header */
+    bool leads_and_dwarfs;
     integers integers;
 } facts;
 
@@ -87,7 +87,7 @@ static bool find_facts(const frame *f, size_t column, facts *c)
     *c = (facts){.numbers = f->rows.count,
                  .named_id =
                      t->names.count && pla_profile_names_identifier(names_at(&t->names, column)),
-                 .leads_unnamed = column == 0 && !t->names.count};
+                 .leads_and_dwarfs = leads_and_dwarfs(f, column)};
     if (odd) {
         c->truths = odd->cells[WORD_TRUTH];
         c->words = odd->cells[WORD_OTHER];
@@ -99,13 +99,9 @@ static bool find_facts(const frame *f, size_t column, facts *c)
         c->doubtful_mark = odd->doubtful && t->notation.mark != '.' &&
                            (t->notation.mark || odd->doubtful < c->numbers);
     }
-    if (f->plan->wishes[column] != WISH_NONE)
-        return true;
-    if (c->named_id || c->words)
-        return pla_profile_integers(f, slot, NULL, &c->integers);
-    if (c->leads_unnamed && !pla_profile_integers(f, slot, may_number_records, &c->integers))
-        return false;
-    return c->integers.all || pla_profile_integers(f, slot, may_count, &c->integers);
+    bool only_counters = !c->named_id && !c->words && !c->leads_and_dwarfs;
+    return f->plan->wishes[column] != WISH_NONE ||
+           pla_profile_integers(f, slot, only_counters, &c->integers);
 }
 
 /* The rules, in order. The first that applies decides. */
@@ -137,7 +133,7 @@ static int decide_column(const facts *c, wish asked, size_t rows)
         return STRAY_WORD;
     if (is_counter(n, rows))
         return PLA_COLUMN_COUNTER;
-    if (c->leads_unnamed && n->least >= LEAST_RECORD_NUMBER && are_record_numbers(n, rows))
+    if (c->leads_and_dwarfs && are_record_numbers(n, rows))
         return RECORD_NUMBERS;
     return PLA_COLUMN_NUMBER;
 }
@@ -221,11 +217,11 @@ static pla_status refuse_undecided(const frame *f, const uint8_t *roles)
     static const struct {
         int least, most;
         const char *lead, *tail;
-    } cures[] = {
-        {STRAY_WORD, RECORD_NUMBERS, "; leave out with --ignore ", ""},
-        {STRAY_WORD, UNITS, "; or mend the file, or use --categorical ", " for words"},
-        {RECORD_NUMBERS, RECORD_NUMBERS, "; or use --numeric ", " for a feature"},
-        {DOUBTFUL_MARK, DOUBTFUL_MARK, "; use --decimal point or --decimal comma for column ", ""}};
+    } cures[] = {{STRAY_WORD, RECORD_NUMBERS, "; leave out with --ignore ", ""},
+                 {STRAY_WORD, UNITS, "; or mend the file, or use --categorical ", " for words"},
+                 {RECORD_NUMBERS, RECORD_NUMBERS, "; or use --numeric ", " for a feature"},
+                 {DOUBTFUL_MARK, DOUBTFUL_MARK, "; name the decimal mark of column ",
+                  " with --decimal point or --decimal comma"}};
     const table *t = f->table;
     size_t header = misplaced_header(f, roles);
     if (header)
@@ -345,6 +341,20 @@ static const char *resemblance(const frame *f)
     return NULL;
 }
 
+/* An empty column may be where the labels were meant to be. */
+static shown mention_empty(const frame *f)
+{
+    shown result = {""};
+    for (size_t slot = 0; slot < f->plan->width && !*result.text; slot++) {
+        const tally *odd = f->tallies[slot];
+        if (odd && odd->cells[WORD_GAP] == f->rows.count)
+            (void)snprintf(result.text, sizeof result.text,
+                           " (column %zu is empty, and is left out as by --ignore %zu)",
+                           odd->column + 1, odd->column + 1);
+    }
+    return f->table->padded ? (shown){" (the empty column after it may be the labels')"} : result;
+}
+
 pla_status pla_rules_check_labels(const frame *f)
 {
     const table *t = f->table;
@@ -367,7 +377,7 @@ pla_status pla_rules_check_labels(const frame *f)
                      "%s has %zu different values in %zu rows, and looks like %s, not like "
                      "classes%s; %s%s",
                      paired ? "the label" : pla_table_column(t, label).text, count, f->rows.count,
-                     kind, t->padded ? " (the empty column after it may be the labels')" : "",
+                     kind, mention_empty(f).text,
                      paired ? "if they are classes, give them with --labels" : advice.text,
                      insist.text);
 }

@@ -133,6 +133,7 @@ pla_status pla_encode_layout(frame *f, const uint8_t *roles, pla_schema *schema)
 pla_status pla_encode_check_gap(const encoder *e, const frame *f, size_t line, size_t column)
 {
     const table *t = f->table;
+    TRY(pla_frame_check_gaps(f, line));
     if (f->missing == PLA_MISSING_ERROR)
         return REFUSE(&t->source, 0,
                       "%s: a missing value (empty, ?, NA or NaN); use --missing drop%s",
@@ -146,7 +147,7 @@ pla_status pla_encode_check_gap(const encoder *e, const frame *f, size_t line, s
     return PLA_OK;
 }
 
-static double mean_in_category(const encoder *e, const frame *f, const category *c, span word)
+static double meaning_in_category(const encoder *e, const frame *f, const category *c, span word)
 {
     if (span_equal(word, span_of(MISSING_VALUE)) && (e->strict || f->missing == PLA_MISSING_DROP))
         return NAN;
@@ -167,7 +168,7 @@ static pla_status find_meanings(const encoder *e, const frame *f, const tally *t
                           pla_table_place(f->table, t->first_line[WORD_OTHER], t->column).text,
                           pla_text_show(word).text);
         way->meanings[k] =
-            way->category ? mean_in_category(e, f, way->category, word) : pla_number_truth(word);
+            way->category ? meaning_in_category(e, f, way->category, word) : pla_number_truth(word);
     }
     return PLA_OK;
 }

@@ -28,11 +28,13 @@ static score rate(const sample *s)
 
 /* The delimiter that finds the most numbers wins. But blanks also occur inside cells, so splitting
  * "class 1" in two is no gain: they must fit more rows, or leave fewer words. */
-static bool beats(score challenger, score best, char delimiter)
+static bool beats(score challenger, score best, char delimiter, char chosen)
 {
     if (!best.rows)
         return challenger.rows > 0;
-    bool fewer_words = best.numbers ? challenger.words < best.words : challenger.words == 0;
+    /* Tabs that find no number may only be some of the blanks between numbers and a label. */
+    bool fewer_words =
+        best.numbers ? challenger.words < best.words : challenger.words <= (chosen == '\t');
     if (delimiter == ' ' && !fewer_words && challenger.rows <= best.rows)
         return false;
     return challenger.numbers > best.numbers;
@@ -72,7 +74,7 @@ pla_status pla_dialect_split(sample *s, source *in, const hints *given)
             continue;
         TRY(pla_sample_take(s, in, origin, *next));
         score challenger = rate(s);
-        if (beats(challenger, best, *next)) {
+        if (beats(challenger, best, *next, chosen)) {
             best = challenger;
             chosen = *next;
         } else if (chosen == ',' && rivals_commas(s, challenger, best)) {
