@@ -16,6 +16,25 @@ pla_matrix pla_rows_view(const rows *r)
                         .columns = r->sparse ? r->columns.data : NULL};
 }
 
+static int compare_features(const void *left, const void *right)
+{
+    uint32_t a = *(const uint32_t *)left;
+    uint32_t b = *(const uint32_t *)right;
+    return (a > b) - (a < b);
+}
+
+size_t pla_rows_find(const rows *r, size_t row, size_t feature)
+{
+    if (!r->sparse)
+        return row * (r->mapping ? r->stride : r->features) + feature;
+    const uint32_t *features = r->columns.data;
+    size_t start = rows_start(r, row);
+    const uint32_t *found =
+        bsearch(&(uint32_t){(uint32_t)feature}, features + start, rows_start(r, row + 1) - start,
+                sizeof *features, compare_features);
+    return found ? (size_t)(found - features) : SIZE_MAX;
+}
+
 bool pla_rows_start(rows *r, size_t features, bool sparse)
 {
     r->type = PLA_F64;
@@ -28,16 +47,9 @@ bool pla_rows_start(rows *r, size_t features, bool sparse)
 }
 
 typedef struct entry {
-    uint32_t feature;
+    uint32_t feature; /* first, so that entries compare as features do */
     double value;
 } entry;
-
-static int compare_entries(const void *left, const void *right)
-{
-    uint32_t a = ((const entry *)left)->feature;
-    uint32_t b = ((const entry *)right)->feature;
-    return (a > b) - (a < b);
-}
 
 static bool sort_entries(uint32_t *features, double *values, size_t count)
 {
@@ -46,7 +58,7 @@ static bool sort_entries(uint32_t *features, double *values, size_t count)
         return false;
     for (size_t k = 0; k < count; k++)
         entries[k] = (entry){features[k], values[k]};
-    qsort(entries, count, sizeof *entries, compare_entries);
+    qsort(entries, count, sizeof *entries, compare_features);
     for (size_t k = 0; k < count; k++) {
         features[k] = entries[k].feature;
         values[k] = entries[k].value;

@@ -42,11 +42,13 @@ static inline size_t rows_feature(const rows *r, size_t at, size_t start)
     return r->sparse ? ((const uint32_t *)r->columns.data)[at] : at - start;
 }
 
-/* Not for sparse rows. */
+/* Where a feature's value is among all the values, or SIZE_MAX if a sparse row has none. */
+size_t pla_rows_find(const rows *r, size_t row, size_t feature);
+
 static inline double rows_cell(const rows *r, size_t row, size_t feature)
 {
-    return r->mapping ? value_at(r->type, r->mapped, row * r->stride + feature)
-                      : value_at(r->type, r->values.data, row * r->features + feature);
+    size_t at = pla_rows_find(r, row, feature);
+    return at == SIZE_MAX ? 0 : value_at(r->type, r->mapping ? r->mapped : r->values.data, at);
 }
 
 /* These three fail if memory is short. The first makes zeroed or earlier rows into no rows of

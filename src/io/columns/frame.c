@@ -4,20 +4,6 @@
 
 #include <math.h>
 
-enum { RECENT_LABELS = 251 };
-
-/* What is known about gathering from an array. */
-struct elements {
-    bool verbatim; /* the gathered columns are native and adjacent */
-    size_t first;  /* then, the first of them */
-    /* Spelling a label is slow, and few are different. */
-    struct {
-        uint64_t bits;
-        int32_t label;
-        bool set;
-    } recent[RECENT_LABELS];
-};
-
 static pla_status exhausted(const frame *f)
 {
     return source_out_of_memory(&f->table->source);
@@ -125,20 +111,44 @@ pla_status pla_frame_check_gaps(const frame *f, size_t line)
 }
 
 /* `literal` keeps a label such as "NA" from being taken as missing. */
-static pla_status add_label(frame *f, span text, bool literal, size_t line)
+static pla_status find_label(frame *f, span text, bool literal, size_t line, int32_t *label)
 {
-    int32_t label = MISSING_LABEL;
+    *label = MISSING_LABEL;
     if ((literal && text.length) || !pla_labels_are_missing(text)) {
         size_t spelling = pla_dictionary_find(&f->spellings, text);
         if (spelling == NOT_FOUND && !pla_text_is_utf8(text))
             return refuse_text(f, line, f->plan->label, text, NOT_UTF8);
         if (spelling == NOT_FOUND && !pla_dictionary_add(&f->spellings, text))
             return exhausted(f);
-        label = (int32_t)(spelling == NOT_FOUND ? f->spellings.words.count - 1 : spelling);
+        *label = (int32_t)(spelling == NOT_FOUND ? f->spellings.words.count - 1 : spelling);
     } else if (f->missing == PLA_MISSING_ERROR && !f->gap_line) {
         f->gap_line = line;
     }
-    return buffer_append(&f->rows.labels, &label, sizeof label) ? PLA_OK : exhausted(f);
+    return PLA_OK;
+}
+
+/* The cache's entry for at most 8 bytes. If it is not set, it is for the caller to fill. */
+static inline recent_label *recall(frame *f, span label)
+{
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < label.length; i++)
+        bytes = bytes << 8 | (unsigned char)label.start[i];
+    recent_label *entry = &f->recent[bytes % RECENT_LABELS];
+    if (entry->bytes != bytes)
+        *entry = (recent_label){.bytes = bytes};
+    return entry;
+}
+
+static inline pla_status add_label(frame *f, span text, bool literal, size_t line)
+{
+    recent_label uncached = {0};
+    recent_label *entry =
+        literal || text.length > sizeof entry->bytes ? &uncached : recall(f, text);
+    if (!entry->set)
+        TRY(find_label(f, text, literal, line, &entry->label));
+    entry->set = true;
+    return buffer_append(&f->rows.labels, &entry->label, sizeof entry->label) ? PLA_OK
+                                                                              : exhausted(f);
 }
 
 /* Rows of text ------------------------------------------------------------------------------- */
@@ -228,35 +238,33 @@ static pla_status add_pairs_row(frame *f, const record *row)
 
 /* Rows of elements --------------------------------------------------------------------------- */
 
-static pla_status add_element_label(frame *f, const char *row, size_t line)
+static pla_status spell_element_label(frame *f, const char *bytes, size_t line, int32_t *label)
 {
     const table *t = f->table;
-    const char *bytes = table_element(t, row, f->plan->label);
-    uint64_t bits = 0;
-    for (size_t i = 0; i < t->shape.size; i++)
-        bits = bits << 8 | (unsigned char)bytes[i];
-    size_t slot = bits % RECENT_LABELS;
-    struct elements *e = f->elements;
-    if (e->recent[slot].set && e->recent[slot].bits == bits)
-        return buffer_append(&f->rows.labels, &e->recent[slot].label, sizeof(int32_t))
-                   ? PLA_OK
-                   : exhausted(f);
     char text[PLA_DOUBLE_TEXT];
     if (isinf(pla_element_value(&t->shape, bytes)))
         return REFUSE(&t->source, 0, "%s: the label is infinite",
                       pla_table_place(t, line, f->plan->label).text);
-    TRY(add_label(f, pla_element_text(&t->shape, bytes, text), false, line));
-    e->recent[slot].bits = bits;
-    e->recent[slot].label = ((const int32_t *)f->rows.labels.data)[f->rows.count];
-    e->recent[slot].set = true;
-    return PLA_OK;
+    return find_label(f, pla_element_text(&t->shape, bytes, text), false, line, label);
+}
+
+static inline pla_status add_element_label(frame *f, const char *row, size_t line)
+{
+    const char *bytes = table_element(f->table, row, f->plan->label);
+    recent_label *entry = recall(f, (span){bytes, f->table->shape.size});
+    if (!entry->set)
+        TRY(spell_element_label(f, bytes, line, &entry->label));
+    entry->set = true;
+    return buffer_append(&f->rows.labels, &entry->label, sizeof entry->label) ? PLA_OK
+                                                                              : exhausted(f);
 }
 
 static pla_status convert_elements(frame *f, const record *row, void *values)
 {
     const table *t = f->table;
     const int32_t *slots = f->plan->slots;
-    for (size_t j = 0; j < t->columns; j++) {
+    const pla_type type = f->rows.type;
+    for (size_t j = 0, columns = t->columns; j < columns; j++) {
         int32_t slot = slots[j];
         if (slot == NO_SLOT)
             continue;
@@ -270,9 +278,9 @@ static pla_status convert_elements(frame *f, const record *row, void *values)
             count_cell(f->tallies[slot], WORD_GAP, row->line);
             value = NAN;
         }
-        if (f->rows.type == PLA_F64)
+        if (type == PLA_F64)
             ((double *)values)[slot] = value;
-        else if (f->rows.type == PLA_F32)
+        else if (type == PLA_F32)
             ((float *)values)[slot] = (float)value;
         else
             ((uint8_t *)values)[slot] = (uint8_t)value;
@@ -283,12 +291,12 @@ static pla_status convert_elements(frame *f, const record *row, void *values)
 static pla_status add_elements_row(frame *f, const record *row)
 {
     const table *t = f->table;
-    const char *first = table_element(t, row->text, f->elements->first);
+    const char *first = table_element(t, row->text, f->first);
     size_t size = f->plan->width * type_size(f->rows.type);
     void *values = buffer_extend(&f->rows.values, size);
     if (!values)
         return exhausted(f);
-    if (f->elements->verbatim && pla_element_all_finite(&t->shape, first, f->plan->width))
+    if (f->verbatim && pla_element_all_finite(&t->shape, first, f->plan->width))
         memcpy(values, first, size);
     else
         TRY(convert_elements(f, row, values));
@@ -325,14 +333,14 @@ static pla_status use_in_place(frame *f)
     bool may_drop = f->missing != PLA_MISSING_ERROR;
     if (t->shape.offset % t->shape.size || (may_drop && !f->labelled))
         return PLA_OK;
-    const char *checked = table_element(t, whole, may_drop ? 0 : f->elements->first);
+    const char *checked = table_element(t, whole, may_drop ? 0 : f->first);
     size_t width = may_drop ? t->columns : f->plan->width;
     for (size_t i = 0; i < count && t->shape.kind == 'f'; i++)
         if (!pla_element_all_finite(&t->shape, checked + i * row_size, width))
             return PLA_OK;
     r->mapping = t->mapping;
     r->mapping_size = t->source.length;
-    r->mapped = table_element(t, whole, f->elements->first);
+    r->mapped = table_element(t, whole, f->first);
     r->stride = t->columns;
     t->mapping = NULL;
     for (; f->labelled && r->count < count; r->count++)
@@ -345,18 +353,15 @@ static pla_status use_in_place(frame *f)
 static pla_status start_elements(frame *f)
 {
     const table *t = f->table;
-    struct elements *e = f->elements = calloc(1, sizeof *e);
-    if (!e)
-        return exhausted(f);
     f->rows.type = pla_element_type(&t->shape);
-    e->verbatim = pla_element_is_native(&t->shape) && !t->offsets && !f->categories.size &&
-                  slots_are_adjacent(f, &e->first);
-    if (e->verbatim && t->mapping)
+    f->verbatim = pla_element_is_native(&t->shape) && !t->offsets && !f->categories.size &&
+                  slots_are_adjacent(f, &f->first);
+    if (f->verbatim && t->mapping)
         TRY(use_in_place(f));
     /* A mean or a word needs a double. */
     if (!f->ended &&
         (f->categories.size || (t->shape.kind == 'f' && f->missing == PLA_MISSING_MEAN))) {
-        e->verbatim &= f->rows.type == PLA_F64;
+        f->verbatim &= f->rows.type == PLA_F64;
         f->rows.type = PLA_F64;
     }
     return PLA_OK;
@@ -434,6 +439,5 @@ void pla_frame_free(frame *f)
     free((void *)f->tallies);
     free(f->categories.data);
     free(f->scratch.data);
-    free(f->elements);
     *f = (frame){0};
 }

@@ -22,6 +22,15 @@ typedef struct tally {
     size_t doubtful_line;
 } tally;
 
+/* Spelling and looking up a label is slow, and few are different. So short ones are cached. */
+typedef struct recent_label {
+    uint64_t bytes;
+    int32_t label;
+    bool set;
+} recent_label;
+
+enum { RECENT_LABELS = 251 };
+
 typedef struct frame {
     table *table;
     const plan *plan;
@@ -39,7 +48,9 @@ typedef struct frame {
     size_t empty_line; /* of bare separators, with no row after it yet */
     size_t gap_line;   /* the first that lacks its label or all its values, if that is an error */
     buffer scratch;
-    struct elements *elements;
+    bool verbatim; /* an array's gathered columns are native and adjacent */
+    size_t first;  /* then, the first of them */
+    recent_label recent[RECENT_LABELS];
 } frame;
 
 /* Prepares a frame whose first five fields are set. It must be freed even if this fails. */

@@ -153,8 +153,11 @@ static pla_status confirm_label(const matcher *m)
                           "--index-base 0, and otherwise --label %zu",
                           first + 1, first + 1, label + 1);
     }
+    /* Where labels are wanted, those that the model lacks are counted and named. */
+    if (m->labelled)
+        return PLA_OK;
     TRY(glance(m, label, &seen));
-    if (m->labelled || seen.classes || seen.gaps == seen.rows)
+    if (seen.classes || seen.gaps == seen.rows)
         return PLA_OK;
     return REFUSE(&t->source, 0,
                   "%s is in the label's place, but holds no known label; use --label %zu if it is "

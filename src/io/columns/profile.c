@@ -24,21 +24,37 @@ static void summarize(double *values, size_t count, integers *found)
     found->most = values[count - 1];
 }
 
-bool pla_profile_integers(const frame *f, size_t slot, bool only_counters, integers *found)
+bool pla_profile_may_count(const frame *f, size_t slot)
+{
+    enum { RECENT = 256 };
+    const rows *r = &f->rows;
+    uint32_t recent[RECENT] = {0};
+    if (r->type == PLA_U8 && r->count > UINT8_MAX + 1)
+        return false;
+    double first = rows_cell(r, 0, slot);
+    for (size_t i = 0; i < r->count; i++) {
+        double value = rows_cell(r, i, slot);
+        if (!(value >= 0 && fabs(value - first) < (double)r->count) || value != floor(value))
+            return false;
+        uint32_t key = (uint32_t)(value - first + (double)r->count); /* never 0 */
+        if (recent[key % RECENT] == key)
+            return false;
+        recent[key % RECENT] = key;
+    }
+    return true;
+}
+
+bool pla_profile_integers(const frame *f, size_t slot, integers *found)
 {
     const rows *r = &f->rows;
     size_t count = 0;
-    double previous = NAN;
     *found = (integers){0};
-    for (size_t i = 0; i < r->count && !r->sparse; i++) {
+    for (size_t i = 0; i < r->count; i++) {
         double value = rows_cell(r, i, slot);
         if (isnan(value))
             continue;
-        bool breaks_count =
-            value < 0 || value == previous || fabs(value - previous) >= (double)r->count;
-        if (value != floor(value) || (only_counters && breaks_count))
+        if (value != floor(value))
             return true;
-        previous = value;
         count++;
     }
     if (count == 0)
@@ -60,7 +76,7 @@ double pla_profile_typical_size(const frame *f, size_t slot)
     enum { ROWS_TO_TRY = 15 }; /* enough for a median that is right to a factor of ten */
     const rows *r = &f->rows;
     double sizes[ROWS_TO_TRY] = {0};
-    for (size_t k = 0; k < ROWS_TO_TRY && !r->sparse; k++)
+    for (size_t k = 0; k < ROWS_TO_TRY; k++)
         sizes[k] =
             fmax(0, fabs(rows_cell(r, (size_t)((uint64_t)k * r->count / ROWS_TO_TRY), slot)));
     qsort(sizes, ROWS_TO_TRY, sizeof *sizes, compare_doubles);
@@ -73,8 +89,7 @@ size_t pla_profile_few_values(const frame *f, size_t slot, size_t most)
     const rows *r = &f->rows;
     uint64_t seen[32 + 1];
     size_t count = 0;
-    for (size_t i = 0; i < r->count && count < most && !r->sparse;
-         i += r->count / ROWS_TO_TRY + 1) {
+    for (size_t i = 0; i < r->count && count < most; i += r->count / ROWS_TO_TRY + 1) {
         double value = rows_cell(r, i, slot);
         size_t k = 0;
         memcpy(&seen[count], &value, sizeof value);
@@ -119,8 +134,11 @@ static bool starts_word(span name, size_t at)
 
 bool pla_profile_names_identifier(span name)
 {
-    static const char *const whole[] = {"index", "idx", "row", "rowid", "rownames", "#", NULL};
-    static const char *const last[] = {"id", "uid", "no", "no.", "nr", "number", NULL};
+    static const char *const whole[] = {"index",    "idx",    "row",     "rowid",   "rownames",
+                                        "#",        "record", "case",    "subject", "patient",
+                                        "customer", "user",   "account", NULL};
+    static const char *const last[] = {"id",     "uid",  "no",  "no.", "nr",
+                                       "number", "code", "key", NULL};
     static const char *const first[] = {"id", NULL};
     for (size_t at = 0; at < name.length; at++)
         if (starts_word(name, at) &&

@@ -13,10 +13,12 @@ typedef struct integers {
     size_t distinct;
 } integers;
 
-/* Stops at the first fraction or, with `only_counters`, as soon as the numbers cannot be
- * consecutive in any order, so that an ordinary column costs a few rows. Fails if memory is short.
- */
-bool pla_profile_integers(const frame *f, size_t slot, bool only_counters, integers *found);
+/* This sorts the column. Fails if memory is short. */
+bool pla_profile_integers(const frame *f, size_t slot, integers *found);
+
+/* False if the column cannot hold consecutive whole numbers, in any order. An ordinary column shows
+ * that within a few rows, by a fraction, a repeat or a leap. */
+bool pla_profile_may_count(const frame *f, size_t slot);
 
 /* The median size of a column's numbers in a spread of its rows. Other cells count as 0. */
 double pla_profile_typical_size(const frame *f, size_t slot);

@@ -18,9 +18,10 @@ enum {
     OLDEST_AGE = 120,
     FIRST_YEAR = 1500,
     LAST_YEAR = 2200,
-    /* Record numbers have five digits or more, and only then can they swamp the features. */
-    LEAST_RECORD_NUMBER = 10000,
-    DWARFING_RATIO = 10,
+    /* Typical record numbers have six digits or more, unlike counts and wages. */
+    LEAST_RECORD_NUMBER = 100000,
+    /* They exceed every other column by more than a price exceeds a floor area. */
+    DWARFING_RATIO = 500,
     /* Words in under a tenth of a column's cells are strays. */
     STRAY_IS_ONE_IN = 10
 };
@@ -99,9 +100,10 @@ static bool find_facts(const frame *f, size_t column, facts *c)
         c->doubtful_mark = odd->doubtful && t->notation.mark != '.' &&
                            (t->notation.mark || odd->doubtful < c->numbers);
     }
-    bool only_counters = !c->named_id && !c->words && !c->leads_and_dwarfs;
-    return f->plan->wishes[column] != WISH_NONE ||
-           pla_profile_integers(f, slot, only_counters, &c->integers);
+    bool suspect =
+        f->plan->wishes[column] == WISH_NONE &&
+        (c->named_id || c->words || c->leads_and_dwarfs || pla_profile_may_count(f, slot));
+    return !suspect || pla_profile_integers(f, slot, &c->integers);
 }
 
 /* The rules, in order. The first that applies decides. */

@@ -47,10 +47,11 @@ static size_t find_value(const category *c, span word, char mark)
 static pla_status spell_numbers(frame *f, size_t column)
 {
     rows *r = &f->rows;
-    for (size_t i = 0; i < r->count && !r->sparse; i++) {
-        double *value = (double *)r->values.data + i * r->features + f->plan->slots[column];
+    for (size_t i = 0; i < r->count; i++) {
+        size_t at = pla_rows_find(r, i, (size_t)f->plan->slots[column]);
+        double *value = at == SIZE_MAX ? NULL : (double *)r->values.data + at;
         char text[PLA_DOUBLE_TEXT];
-        if (!isnan(*value))
+        if (value && !isnan(*value))
             TRY(pla_frame_add_word(f, column, (span){text, pla_format_double(*value, text)}, true,
                                    rows_line(r, i), value));
     }

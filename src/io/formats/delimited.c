@@ -10,6 +10,7 @@ typedef struct delimited {
     bool *numeric; /* for each column: its first value is a number */
     bool measured; /* the first column has fractions, so it cannot hold "#1001" */
     size_t rows, announced_rows;
+    size_t totals, total_line; /* rows that start with "Total"; the last row's line, if it does */
 } delimited;
 
 static void release(void *state)
@@ -48,9 +49,23 @@ static bool repeats_header(const table *t, const record *row)
     return true;
 }
 
-static pla_status check_announcement(const table *t)
+static void count_row(delimited *d, const record *row)
+{
+    static const char *const words[] = {"total", "totals", "total:", "grand total", NULL};
+    bool total = row->cells[0].kind == CELL_TEXT && pla_text_is_one_of(record_span(row, 0), words);
+    d->rows++;
+    d->totals += total;
+    d->total_line = total ? row->line : 0;
+}
+
+/* The first and the last row may describe the others. */
+static pla_status check_ends(const table *t)
 {
     const delimited *d = t->state;
+    if (d->total_line && d->totals == 1 && d->rows > 2 && t->columns > 1 && !t->hints.streamed)
+        return REFUSE(
+            &t->source, d->total_line,
+            "this looks like a row of totals; remove it, or move it up if it is a sample");
     if (!d->announced_rows || d->announced_rows + 1 != d->rows)
         return PLA_OK;
     return REFUSE(&t->source, d->first_line,
@@ -72,13 +87,14 @@ static pla_status next_row(table *t, record *row)
     if (row->fault)
         return REFUSE(&t->source, row->line, "%s", row->fault);
     if (!row->count)
-        return check_announcement(t);
+        return check_ends(t);
     if (row->count < t->columns || row->filled > t->columns)
         return REFUSE(&t->source, row->line, "%zu columns, but other rows have %zu",
                       row->count < t->columns ? row->count : row->filled, t->columns);
     if (repeats_header(t, row))
         return REFUSE(&t->source, row->line, "this repeats the header; remove the line");
-    d->rows += row->filled > 0;
+    if (row->filled)
+        count_row(d, row);
     return PLA_OK;
 }
 

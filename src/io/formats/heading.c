@@ -176,7 +176,8 @@ static bool is_wide_title(const sample *s, size_t index, const hints *given)
     const record *row = &s->rows[index];
     if (row->cells[0].kind != CELL_TEXT || pla_sample_recurs(s, index, 0))
         return false;
-    if (row->filled == 1 && s->filled > 1 && !given->earlier.has_words)
+    /* Where words are features, or every row needs an answer, this may be a row with gaps. */
+    if (row->filled == 1 && s->filled > 1 && !given->earlier.has_words && !given->streamed)
         return true;
     for (; ++index < s->count && (row->filled < s->filled || row[1].line > row->line + 1); row++) {
         if (row[1].filled >= s->filled && judge(s, index, given) == IS_HEADER)

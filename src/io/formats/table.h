@@ -58,7 +58,7 @@ typedef struct hints {
     char mark; /* the decimal mark */
     pla_header header;
     bool is_list;  /* it should have one column */
-    bool streamed; /* rows are not kept, so mapping would only take up memory */
+    bool streamed; /* each row is answered and then forgotten */
 
     earlier_file earlier;
 } hints;
