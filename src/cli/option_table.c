@@ -81,7 +81,7 @@ const option_entry OPTIONS[] = {
     {OPTIONS_RULE, "batch", NULL, "take one step an epoch, over all its mistakes",
      FLAG(training.batch)},
 
-    {OPTIONS_READING, "label", "COL", "default: one named label, class or target, or the last",
+    {OPTIONS_READING, "label", "COL", "default: label, class or target, or else the last",
      TEXT(reading.label)},
     {OPTIONS_READING, "labels", "FILE", "take the labels from this file",
      TEXT(reading.labels_file)},
@@ -97,7 +97,7 @@ const option_entry OPTIONS[] = {
      VALUE_DELIMITER, FIELD(reading.delimiter)},
     {OPTIONS_READING, "decimal", "MARK", "point or comma (default: detected)",
      CHOICE(reading.decimal, DECIMAL_NAMES)},
-    {OPTIONS_READING, "index-base", "N", "a LIBSVM file's first index, 0 or 1 (default: detected)",
+    {OPTIONS_READING, "index-base", "N", "LIBSVM's first index, 0 or 1 (default: detected)",
      CHOICE(reading.index_base, BASE_NAMES)},
     {OPTIONS_READING, "header", NULL, "the first row names the columns", VALUE_PRESET,
      FIELD(reading.header), .least = PLA_HEADER_YES},

@@ -1,4 +1,6 @@
 /* Reading a whole file of labelled rows. */
+#include "io/columns/gather.h"
+#include "io/columns/label_check.h"
 #include "io/columns/rules.h"
 #include "io/features/indexes.h"
 #include "io/labels.h"
@@ -87,18 +89,18 @@ static pla_status lay_out(input *in, pla_dataset *dataset)
         return source_out_of_memory(&in->table.source);
     /* The labels come first, since choosing others changes what is said of the rest. */
     if (f->labelled)
-        TRY(pla_rules_check_labels(f));
+        TRY(pla_label_check(f));
     if (dataset->schema->libsvm)
         return PLA_OK;
     TRY(pla_rules_decide(f, dataset->roles));
     if (f->labelled && f->spellings.words.count == 1)
-        dataset->likelier_label = pla_rules_likelier_label(f);
+        dataset->likelier_label = pla_label_likelier(f);
     return pla_encode_layout(f, dataset->roles, dataset->schema);
 }
 
 IN_DEFAULT_MODE pla_status gather(input *in, pla_dataset *dataset)
 {
-    TRY(pla_frame_gather(&in->frame, SIZE_MAX, SIZE_MAX));
+    TRY(pla_gather(&in->frame, SIZE_MAX, SIZE_MAX));
     if (in->frame.rows.count == 0)
         return REFUSE(&in->table.source, 0, "there are no rows of data");
     if (in->options.labels_file)

@@ -1,5 +1,6 @@
 #include "io/input.h"
 
+#include "io/columns/gather.h"
 #include "io/columns/match.h"
 #include "io/features/indexes.h"
 #include "io/formats/detect.h"
@@ -116,7 +117,7 @@ pla_status pla_input_open(input *in, const char *path, const pla_read_options *o
     in->encoder = (encoder){.strict = in->options.missing == PLA_MISSING_ERROR,
                             .has_means = !known || known->means || goal == TO_TRAIN_MORE};
     in->frame = (frame){&in->table, &in->plan, labelled, missing, .keep_empty = goal == TO_PREDICT};
-    return pla_frame_start(&in->frame);
+    return pla_gather_start(&in->frame);
 }
 
 pla_status pla_input_encode(input *in, const pla_schema *schema, rows **result)

@@ -1,5 +1,7 @@
 #include "io/labels_file.h"
 
+#include "io/columns/gather.h"
+
 /* A header is a word that no other row has. Unless there is a row to spare, it must also be a usual
  * name for labels, or stand above numbers. */
 static bool starts_with_name(const frame *file, bool spare_row)
@@ -23,7 +25,7 @@ static pla_status take_labels(input *in, frame *file)
 {
     const table *t = file->table;
     rows *data = &in->frame.rows;
-    TRY(pla_frame_gather(file, SIZE_MAX, SIZE_MAX));
+    TRY(pla_gather(file, SIZE_MAX, SIZE_MAX));
     TRY(pla_frame_check_gaps(file, SIZE_MAX));
     size_t count = file->rows.count;
     bool one_more = count == data->count + 1;

@@ -32,7 +32,10 @@ output_dep = declare_dependency(
 
 io_dependencies = [libm, jansson, zlib, iconv, cxx_library]
 io_parts = [output_part, static_library('io',
+  'columns/doubts.c',
   'columns/frame.c',
+  'columns/gather.c',
+  'columns/label_check.c',
   'columns/match.c',
   'columns/plan.c',
   'columns/profile.c',

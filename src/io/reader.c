@@ -1,4 +1,5 @@
 /* Reading rows to predict, a batch at a time. */
+#include "io/columns/gather.h"
 #include "io/input.h"
 
 #include "core/float_mode.h"
@@ -46,7 +47,7 @@ IN_DEFAULT_MODE pla_status read_batch(pla_reader *reader, pla_batch *batch)
     rows *r = NULL;
     bool fill = in->frame.missing == PLA_MISSING_MEAN;
     pla_frame_clear(&in->frame);
-    TRY(pla_frame_gather(&in->frame, BATCH_ROWS, BATCH_BYTES));
+    TRY(pla_gather(&in->frame, BATCH_ROWS, BATCH_BYTES));
     TRY(pla_input_encode(in, in->known, &r));
     if (fill)
         pla_rows_fill(r, in->known->means);

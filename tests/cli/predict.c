@@ -76,3 +76,18 @@ Test(predict, a_model_cut_short_is_refused)
 {
     refused("head -c 60 m.json > cut.json; echo 1,1 | pla predict cut.json -", 1, "cut.json");
 }
+
+Test(predict, a_class_named_na_differs_from_a_dropped_row)
+{
+    run("printf '1,\"NA\"\\n-1,EU\\n' | pla train - -o m");
+    cr_expect_str_eq(run("printf '1\\n?\\n-1\\n' | pla predict m - --missing drop"), "NA\n\nEU\n");
+}
+
+Test(predict, unseen_values_are_counted_in_a_note)
+{
+    run("printf 'hue,class\\nred,a\\nblue,b\\n' | pla train - -o m");
+    const outcome result = shell("printf 'red\\ngreen\\nblue\\n' | pla predict m -");
+    cr_expect_eq(occurrences(result.out, "\n"), 3);
+    contains(result.err, "1 cell held a value that the model has not seen");
+    member_is(run_json("printf 'green,a\\n' | pla eval m - --json"), "unseen_values", "1");
+}

@@ -34,6 +34,7 @@ Test(train, the_theorem_is_reported_rounded_outward)
     const json_t *report = run_json("pla train d.csv --order cyclic --json");
     cr_expect(number(report, "bound") >= 286 && number(report, "bound") < 286.001);
     contains(run("pla train d.csv --order cyclic"), "R = 5.1 and margin gamma = 0.3015");
+    contains(run("pla train d.csv --order cyclic"), "allows 286 updates");
     static const char *const variants[] = {"--standardize", "--batch", "--margin 1",
                                            "--class-weight balanced", "--max-updates 2"};
     for (size_t i = 0; i < sizeof variants / sizeof *variants; i++)
@@ -187,4 +188,55 @@ Test(train, a_misspelled_or_lone_label_shows)
     const char *summary = run("printf '1,cat\\n2,Cat\\n3,dog\\n' | pla train -");
     cr_expect(strstr(summary, "Classes: Cat, cat, dog\n"), "%s", summary);
     refused("printf '1,0,5\\n2,1,5\\n' | pla train -", 1, "only one class, \"5\"");
+}
+
+Test(train, the_summary_and_the_json_say_what_became_of_each_column)
+{
+    run("printf 'Id,Class,sex,note,x,z\\n1,a,f,,0.5,1\\n2,b,m,,1.5,2\\n' > d.csv");
+    const char *summary = run("pla train d.csv --ignore z");
+    contains(summary, "Label: column 2 (\"Class\").\n");
+    contains(summary, "as asked or as in the model: column 6 (\"z\")");
+    contains(summary, "as empty: column 4 (\"note\")");
+    contains(summary, "hardly repeat: column 1 (\"Id\")");
+    contains(summary, "each value: column 3 (\"sex\")");
+    const json_t *report = run_json("pla train d.csv --ignore z --json");
+    member_is(report, "features", "3");
+    member_is(report, "label_column", "2");
+    member_is(report, "ignored_columns", "[1, 4, 6]");
+    member_is(report, "ignored_reasons", "[\"identifier\", \"empty\", \"ignored\"]");
+    member_is(report, "encoded_columns", "[3]");
+    member_is(run_json("pla train d.csv --numeric Id --categorical 5-6 --json"), "features", "7");
+    contains(run(XOR " | pla train -"), "Label: column 3.\n");
+    member_is(run_json("printf '1 1:1\\n2 2:1\\n' | pla train - --json"), "label_column", "null");
+}
+
+Test(train, one_class_names_a_likelier_column)
+{
+    refused("printf '0,0,122,0\\n1,0,51,0\\n0,0,39,0\\n1,0,92,0\\n' | pla train -", 1,
+            "column 1 is likelier: try --label 1");
+}
+
+Test(train, test_labels_that_the_model_lacks_are_named)
+{
+    run("printf '26, 8, low\\n46, 6, high\\n' > d; printf '|a note\\n22, 9, low.\\n' > t");
+    contains(run("pla train d --test t"), "\"low.\" is not a class of the model");
+    member_is(run_json("pla train d --test t --json"), "test_unknown_labels", "1");
+}
+
+Test(train, a_table_with_words_trains_as_its_dummies_do)
+{
+    run("printf 'hue,x,y\\nred,1,a\\nblue,20,b\\nred,3,b\\nblue,2,a\\n' > words\n"
+        "printf 'p,q,x,y\\nFalse,True,1,a\\nTrue,False,20,b\\nFalse,True,3,b\\nTrue,False,2,a\\n' "
+        "> flags");
+    const json_t *words = run_json("pla train words --standardize -o -");
+    const json_t *flags = run_json("pla train flags --standardize -o -");
+    cr_expect(json_equal(json_object_get(words, "weights"), json_object_get(flags, "weights")));
+    member_is(words, "version", "2");
+    member_is(flags, "version", "1");
+    contains(run("pla train words -o m >&2; pla plot boundary m words --columns x,hue=red"),
+             ">hue=red<");
+    run("rule='--order cyclic --keep last'; pla train words $rule --max-epochs 3 -o three\n"
+        "pla train words $rule --max-epochs 1 -o m; pla train words $rule --max-epochs 2 --init m "
+        "-o m\n"
+        "cmp m three");
 }

@@ -26,7 +26,7 @@ static const char *put_npy(const char *path, int version, const char *type, cons
 }
 
 /* A plain file is mapped and a compressed one streamed, so both are tried. */
-static void reads(const char *path, const pla_read_options *options, const char *rows)
+static void both_read(const char *path, const pla_read_options *options, const char *rows)
 {
     size_t size = 0;
     const char *bytes = contents(path, &size);
@@ -34,7 +34,7 @@ static void reads(const char *path, const pla_read_options *options, const char 
     expect_text(rows_of(put_gzip("zipped", bytes, size), options, NULL), rows, bytes + 12);
 }
 
-static void refuses(const char *path, const char *part)
+static void both_refuse(const char *path, const char *part)
 {
     size_t size = 0;
     const char *bytes = contents(path, &size);
@@ -75,8 +75,8 @@ Test(arrays, every_type_is_read_in_both_byte_orders_and_every_version)
             bytes[size + at] = (unsigned char)(cases[k].label >> shift);
         }
         snprintf(type, sizeof type, "'%c%s'", i % 2 ? '>' : '<', cases[k].type);
-        reads(put_npy("x", (int)(1 + i % 3), type, "False", "(1, 2)", bytes, 2 * size), NULL,
-              cases[k].row);
+        both_read(put_npy("x", (int)(1 + i % 3), type, "False", "(1, 2)", bytes, 2 * size), NULL,
+                  cases[k].row);
         pla_dataset *dataset = must_read("x", NULL);
         cr_expect_eq(pla_dataset_data(dataset)->x.type, cases[k].kept, "%s", type);
         pla_dataset_free(dataset);
@@ -88,27 +88,27 @@ Test(arrays, further_dimensions_flatten_alike_in_both_orders)
     const pla_read_options *options = OPTIONS(.labels_file = "y");
     const char *rows = "1 2 3 4 5 6 8|7 8 9 10 11 12 9";
     put_npy("y", 1, "'|u1'", "False", "(2,)", "\10\11", 2);
-    reads(put_npy("x", 1, "'|u1'", "False", "(2, 2, 3)", "\1\2\3\4\5\6\7\10\11\12\13\14", 12),
-          options, rows);
-    reads(put_npy("x", 1, "'|u1'", "True", "(2, 2, 3)", "\1\7\4\12\2\10\5\13\3\11\6\14", 12),
-          options, rows);
-    refuses("x", "--labels");
+    both_read(put_npy("x", 1, "'|u1'", "False", "(2, 2, 3)", "\1\2\3\4\5\6\7\10\11\12\13\14", 12),
+              options, rows);
+    both_read(put_npy("x", 1, "'|u1'", "True", "(2, 2, 3)", "\1\7\4\12\2\10\5\13\3\11\6\14", 12),
+              options, rows);
+    both_refuse("x", "--labels");
 }
 
 Test(arrays, idx_is_read_with_its_labels)
 {
     put_bytes("y", "\0\0\x08\1\0\0\0\2\5\3", 10);
-    reads(put_bytes("x", "\0\0\x0B\3\0\0\0\2\0\0\0\1\0\0\0\2\0\1\1\0\xFF\xFF\0\4", 24),
-          OPTIONS(.labels_file = "y"), "1 256 5|-1 4 3");
+    both_read(put_bytes("x", "\0\0\x0B\3\0\0\0\2\0\0\0\1\0\0\0\2\0\1\1\0\xFF\xFF\0\4", 24),
+              OPTIONS(.labels_file = "y"), "1 256 5|-1 4 3");
 }
 
 Test(arrays, any_column_may_be_the_label_or_ignored)
 {
     put_npy("x", 1, "'|u1'", "False", "(2, 3)", "\1\2\3\4\5\6", 6);
-    reads("x", OPTIONS(.label = "1"), "2 3 1|5 6 4");
-    reads("x", OPTIONS(.label = "2"), "1 3 2|4 6 5");
-    reads("x", OPTIONS(.ignore = "1"), "2 3|5 6");
-    expect_text(stream_of("x", NULL, schema_of("1,2,a\n3,4,b\n", NULL)), "1 2|4 5", "");
+    both_read("x", OPTIONS(.label = "1"), "2 3 1|5 6 4");
+    both_read("x", OPTIONS(.label = "2"), "1 3 2|4 6 5");
+    both_read("x", OPTIONS(.ignore = "1"), "2 3|5 6");
+    expect_text(stream_of("x", NULL, schema_of("1,2,3\n3,4,6\n", NULL)), "1 2|4 5", "");
 }
 
 static const char *put_floats(const float *values, size_t rows, size_t columns)
@@ -122,12 +122,12 @@ static const char *put_floats(const float *values, size_t rows, size_t columns)
 
 Test(arrays, nan_is_missing_and_infinity_is_an_error)
 {
-    refuses(put_floats((float[]){1, 0, INFINITY, 1}, 2, 2),
-            "row 2, column 1: the value is infinite");
-    refuses(put_floats((float[]){1, 0, NAN, 1, 0, 1, 0, 0, 5, NAN}, 5, 2),
-            "row 2, column 1: a missing");
-    reads("x", OPTIONS(.missing = PLA_MISSING_DROP), "1 0|0 1|0 0");
-    reads("x", OPTIONS(.missing = PLA_MISSING_MEAN), "1 0|0.333333333333333 1|0 1|0 0");
+    both_refuse(put_floats((float[]){1, 0, INFINITY, 1}, 2, 2),
+                "row 2, column 1: the value is infinite");
+    both_refuse(put_floats((float[]){1, 0, NAN, 1, 0, 1, 0, 0, 5, NAN}, 5, 2),
+                "row 2, column 1: a missing");
+    both_read("x", OPTIONS(.missing = PLA_MISSING_DROP), "1 0|0 1|0 0");
+    both_read("x", OPTIONS(.missing = PLA_MISSING_MEAN), "1 0|0.333333333333333 1|0 1|0 0");
 }
 
 Test(arrays, a_native_array_is_used_where_it_lies)
@@ -138,6 +138,39 @@ Test(arrays, a_native_array_is_used_where_it_lies)
     close(file);
     cr_expect_eq(*(const float *)pla_dataset_data(dataset)->x.values, 9);
     pla_dataset_free(dataset);
+}
+
+Test(arrays, a_row_counter_is_left_out_wherever_it_lies)
+{
+    for (size_t counter = 0; counter < 3; counter++) {
+        float values[8][4];
+        for (size_t i = 0; i < 8; i++)
+            for (size_t j = 0, feature = 5; j < 4; j++)
+                values[i][j] = (float)(j == counter ? i : j == 3 ? i % 2 : feature++);
+        both_read(put_floats(*values, 8, 4), NULL,
+                  "5 6 0|5 6 1|5 6 0|5 6 1|5 6 0|5 6 1|5 6 0|5 6 1");
+    }
+}
+
+Test(arrays, a_column_may_be_a_category_or_empty)
+{
+    put_floats((float[]){7, NAN, 0.5f, 0, 9, NAN, 2, 1}, 2, 4);
+    both_read("x", NULL, "7 0.5 0|9 2 1");
+    both_read("x", OPTIONS(.categorical = "1"), "1 0 0.5 0|0 1 2 1");
+}
+
+Test(arrays, long_integer_labels_stay_apart)
+{
+    const int64_t values[] = {1, 1234567890123456781, 2, 1234567890123456782};
+    both_read(put_npy("x", 1, "'=i8'", "False", "(2, 2)", values, sizeof values), NULL,
+              "1 1234567890123456781|2 1234567890123456782");
+}
+
+Test(arrays, a_float_label_is_spelled_shortest_and_matches_a_longer_spelling)
+{
+    both_read(put_floats((float[]){1, 0.1f, 2, 0.7f}, 2, 2), NULL, "1 0.1|2 0.7");
+    expect_text(rows_of("x", NULL, schema_of("1,0.10000000149011612\n2,0.7\n", NULL)),
+                "1 0.10000000149011612|2 0.7", "");
 }
 
 Test(arrays, false_headers_and_other_types_are_refused)
@@ -155,7 +188,7 @@ Test(arrays, false_headers_and_other_types_are_refused)
     };
     for (size_t i = 0; i < COUNT(cases); i++) {
         const char *part = sizeof(size_t) < 8 && i == 6 ? "past the limits" : cases[i][2];
-        refuses(put_npy("x", 1, cases[i][0], "False", cases[i][1], "abcd", 4), part);
+        both_refuse(put_npy("x", 1, cases[i][0], "False", cases[i][1], "abcd", 4), part);
     }
 }
 
@@ -166,5 +199,5 @@ Test(arrays, an_array_cut_anywhere_is_refused)
     const char *bytes = contents(put_floats((float[]){1, 0, 2, 1}, 2, 2), &size);
     memcpy(whole, bytes, size);
     for (size_t cut = 6; cut < size; cut++)
-        refuses(put_bytes("cut", whole, cut), "cut short");
+        both_refuse(put_bytes("cut", whole, cut), "cut short");
 }

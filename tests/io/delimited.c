@@ -7,16 +7,6 @@
 
 TestSuite(delimited, .init = enter_scratch, .fini = leave_scratch);
 
-static void reads(const char *text, const pla_read_options *options, const char *rows)
-{
-    expect_text(rows_of(put("data", text), options, NULL), rows, text);
-}
-
-static void refuses(const char *text, const pla_read_options *options, const char *part)
-{
-    expect_error(rows_of(put("data", text), options, NULL), part, text);
-}
-
 Test(delimited, untidy_files_equal_their_clean_twin)
 {
     static const char *const twins[] = {
@@ -25,6 +15,8 @@ Test(delimited, untidy_files_equal_their_clean_twin)
         "1.5,2,cat\r-3,4,dog\r",
         "1.5,2,cat\r\r\n-3,4,dog\r\r\n",
         "\357\273\2771.5,2,cat\n-3,4,dog\n",
+        "\357\273\2771.5,2,cat\n\357\273\277-3,4,dog\n",
+        "0.15D1,2,cat\n-3,4,dog\n",
         "1.5;2;cat\n-3;4;dog\n",
         "1,5;2;cat\n-3;4;dog\n",
         "1,5 2 cat\n-3 4 dog\n",
@@ -40,7 +32,7 @@ Test(delimited, untidy_files_equal_their_clean_twin)
         "1.5,2,cat,\n-3,4,dog,\n",
         "1.5,2,cat,,\n-3,4,dog,,\n,,,,\n",
         "\n\n1.5,2,cat\n  \n,,\n-3,4,dog\n\n",
-        "# one, \"two\n1.5,2,cat # first\n#9,9,dog\n-3,4,dog\n# end\n",
+        "# one, \"two\n1.5,2,cat\n#9,9,dog\n-3,4,dog\n# end\n",
         "1.5 2 cat # first\n-3 4 dog # second\n",
         "a,b,y\n1.5,2,cat\n-3,4,dog\n",
         "a,b,y,\n1.5,2,cat\n-3,4,dog\n",
@@ -103,7 +95,19 @@ Test(delimited, a_sample_is_never_a_header_or_a_title)
 Test(delimited, a_sample_is_never_a_comment)
 {
     refuses("1,2,a\n#N/A,2,b\n", NULL, "line 2, column 1: a missing value");
-    refuses("#red,1,2\nblue,3,4\n", OPTIONS(.label = "1"), "line 1: this could be a comment");
+    reads("#red,1,2\nblue,3,4\n", OPTIONS(.label = "1"), "1 2 #red|3 4 blue");
+    const char *text = "id,a,b,y\n#1001,1,2,0\n1002,5,1,1\n#1003,1,3,0\n#a note\n1004,6,1,1\n";
+    reads(text, OPTIONS(.ignore = "id"), "1 2 0|5 1 1|1 3 0|6 1 1");
+    expect_text(stream_of(put("test", "id,a,b\n#7,1,2\n#8,3,4\n"), NULL, schema_of(text, NULL)),
+                "1 2|3 4", "");
+    reads("y,a,b\n#1,1,2\nnone,5,1\nother,-3,-3\n", OPTIONS(.label = "y"),
+          "1 2 #1|5 1 none|-3 -3 other");
+    reads("#a,b,y\n1,2,cat\n3,4,dog\n", NULL, "1 2 cat|3 4 dog");
+    refuses("1,2,a\n#3,4,b\n5,6,b\n", NULL, "a comment starts \"# \"");
+    reads("a,b,y\n1,2,Plant # 1\n3,4,Plant # 2\n5,6,7 # a note\n", NULL,
+          "1 2 Plant # 1|3 4 Plant # 2|5 6 7");
+    refuses("1,cat # a note\n2,cat\n3,dog\n", NULL, "--categorical 2");
+    reads("1,cat # a note\n2,cat\n", OPTIONS(.categorical = "2"), "1 cat # a note|2 cat");
     reads("\"#red\",1\nC#,3\nitem #3,4\n", OPTIONS(.label = "1"), "1 #red|3 C#|4 item #3");
 }
 
@@ -119,6 +123,90 @@ Test(delimited, a_comma_is_read_only_where_its_meaning_is_certain)
     reads("1.234;a\n2.345;b\n", NULL, "1.234 a|2.345 b");
     reads("\"1,234\",a\n\"2,345.5\",b\n", NULL, "1234 a|2345.5 b");
     reads("1.234;a\n2.345,5;b\n", NULL, "1234 a|2345.5 b");
+}
+
+Test(delimited, points_among_semicolons_may_separate_thousands)
+{
+    const char *text = "a;b;y\n1.500;2;0\n950;3;1\n";
+    refuses(text, NULL, "--decimal point or --decimal comma");
+    reads(text, OPTIONS(.decimal = PLA_DECIMAL_COMMA), "1500 2 0|950 3 1");
+    reads(text, OPTIONS(.decimal = PLA_DECIMAL_POINT), "1.5 2 0|950 3 1");
+    reads("1.500;2.5;0\n950;3;1\n", NULL, "1.5 2.5 0|950 3 1");
+    reads("1,234;a\n950;b\n", OPTIONS(.decimal = PLA_DECIMAL_POINT), "1234 a|950 b");
+    const pla_schema *schema = schema_of(text, OPTIONS(.decimal = PLA_DECIMAL_COMMA));
+    expect_text(stream_of(put("test", text), NULL, schema), "1500 2|950 3", text);
+}
+
+Test(delimited, lines_that_describe_the_table_are_not_samples)
+{
+    const char *counted = "2 2 4\n1.5 0.5 1\n5.5 0.5 2\n1.5 0.25 1\n5.5 0.75 2\n";
+    refuses(counted, NULL, "line 1: this could be a sample, or count the 4 rows");
+    reads(counted, OPTIONS(.header = PLA_HEADER_NO),
+          "2 2 4|1.5 0.5 1|5.5 0.5 2|1.5 0.25 1|5.5 0.75 2");
+    reads("# 2 2 2\n1.5 0.5 1\n5.5 0.5 2\n", NULL, "1.5 0.5 1|5.5 0.5 2");
+    refuses("3 2 2\n1.1 0.2 0.5 1\n4.2 0.3 0.1 2\n", OPTIONS(.header = PLA_HEADER_YES),
+            "line 1: 3 columns");
+    refuses("1.2,0.3,0\n4.1,0.2,1\na,b,y\n1.4,0.9,0\n", NULL, "line 3: this looks like a header");
+    refuses("a,b,c\n1,2,0\na,b,c\n3,4,1\n", NULL, "line 3: this repeats the header");
+    refuses("hue,class\nred,a\nhue,class\nblue,b\n", NULL, "line 3: this repeats the header");
+    refuses("sex,age,y\nm,3,0\nf,4,1\nTotal,7,1\n", NULL,
+            "line 4: this looks like a row of totals");
+}
+
+Test(delimited, a_table_of_only_words_shows_whether_it_has_a_header)
+{
+    const char *rows = "0 1 no|1 0 yes|0 1 no|1 0 no";
+    reads("red,no\nblue,yes\nred,no\nblue,no\n", NULL, rows);
+    reads("hue,ripe\nred,no\nblue,yes\nred,no\nblue,no\n", NULL, rows);
+    refuses("red,no\nblue,yes\n", NULL, "--header or --no-header");
+}
+
+Test(delimited, other_formats_are_named_with_a_cure)
+{
+    static const char *const cases[][2] = {
+        {"PK\3\4....X.npy", ".npz"},
+        {"PK\3\4....xl/workbook.xml", ".xlsx"},
+        {"MATLAB 5.0 MAT-file", "writematrix"},
+        {"BZh91AY&SY", "bzcat"},
+        {"\3757zXZ", "xzcat"},
+        {"1 |f colour=g size=s\n-1 |f colour=b size=l\n", "Vowpal Wabbit"},
+        {"1 | price:.23 sqft:.25\n", "Vowpal Wabbit"},
+    };
+    for (size_t i = 0; i < COUNT(cases); i++)
+        refuses(cases[i][0], NULL, cases[i][1]);
+    reads("1 | big cat\n2 | dog\n", NULL, "1 big cat|2 dog");
+}
+
+Test(delimited, nothing_after_a_gzip_member_is_lost)
+{
+    char joined[200] = {0};
+    size_t size = 0;
+    const char *member = contents(put_gzip("data", "1,a\n2,b\n", 8), &size);
+    memcpy(joined, member, size);
+    expect_text(rows_of(put_bytes("padded", joined, size + 9), NULL, NULL), "1 a|2 b", "");
+    snprintf(joined + size, 5, "3,c\n");
+    expect_error(rows_of(put_bytes("more", joined, size + 4), NULL, NULL), "other data follows",
+                 "");
+    memcpy(joined + size, member, size);
+    expect_text(rows_of(put_bytes("two", joined, 2 * size), NULL, NULL), "1 a|2 b|1 a|2 b", "");
+}
+
+Test(delimited, numbers_with_other_digits_are_other_classes)
+{
+    static const char *const files[] = {"1,1234567890123456781\n2,1234567890123456782\n3,7\n",
+                                        "1,250.1\n2,250.10\n3,401\n4,401.0\n"};
+    for (size_t i = 0; i < COUNT(files); i++) {
+        const pla_schema *schema = schema_of(files[i], NULL);
+        cr_expect_eq(pla_schema_classes(schema), 3);
+        cr_expect_not_null(strstr(contents("model", NULL), "\"version\": 2"));
+        expect_text(rows_of("train", NULL, schema),
+                    i ? "1 250.1|2 250.10|3 401|4 401"
+                      : "1 1234567890123456781|2 1234567890123456782|3 7",
+                    files[i]);
+    }
+    expect_text(rows_of(put("test", "1,0.50\n2,1234567890123456782\n"), NULL,
+                        schema_of("1,0.5\n2,1234567890123456781\n", NULL)),
+                "1 0.5|2 1234567890123456782", "");
 }
 
 Test(delimited, labels_come_back_as_first_spelled)
@@ -146,8 +234,9 @@ Test(delimited, columns_are_chosen_by_name_or_number)
     const char *text = "id,y,a,b\n7,cat,1,2\n8,dog,3,4\n";
     reads(text, OPTIONS(.label = "y", .ignore = "id"), "1 2 cat|3 4 dog");
     reads(text, OPTIONS(.label = "2", .ignore = "1, b"), "1 cat|3 dog");
-    reads(text, OPTIONS(.ignore = "a,b"), "7 cat|8 dog");
-    refuses(text, NULL, "line 2, column 2 (\"y\"): \"cat\" is not a finite number");
+    reads(text, OPTIONS(.ignore = "a,b", .numeric = "id"), "7 cat|8 dog");
+    refuses(text, OPTIONS(.numeric = "y"),
+            "line 2, column 2 (\"y\"): \"cat\" is not a finite number");
     refuses(text, OPTIONS(.label = "5"), "there is no column \"5\"");
     refuses(text, OPTIONS(.label = "y", .ignore = "2"), "both --label and --ignore");
     refuses("a,a,y\n1,2,b\n", OPTIONS(.ignore = "a"), "2 columns are named");
@@ -167,8 +256,9 @@ Test(delimited, missing_values_are_refused_dropped_or_filled_and_counted)
     const char *text = "1,2,a\n,4,b\n3,NaN,c\n5,6,\n5,9,b\n";
     refuses(text, NULL, "line 2, column 1: a missing value");
     refuses("1,a\n2,?\n", NULL, "line 2, column 2: the label is missing");
-    refuses("a,b,y\n?,1,a\n?,2,b\n", OPTIONS(.missing = PLA_MISSING_MEAN), "(\"a\") has no mean");
-    refuses("?,1,a\n", OPTIONS(.missing = PLA_MISSING_DROP), "no rows are left");
+    refuses("a,b,y\n?,1,a\n?,2,b\n", OPTIONS(.missing = PLA_MISSING_MEAN, .numeric = "a"),
+            "(\"a\") has no mean");
+    refuses("?,1,a\n2,?,b\n", OPTIONS(.missing = PLA_MISSING_DROP), "no rows are left");
     reads(text, OPTIONS(.missing = PLA_MISSING_MEAN), "1 2 a|3 4 b|3 5 c|5 9 b");
     pla_dataset *filled = must_read("data", OPTIONS(.missing = PLA_MISSING_MEAN));
     pla_dataset *dropped = must_read("data", OPTIONS(.missing = PLA_MISSING_DROP));

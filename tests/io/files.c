@@ -179,3 +179,13 @@ void expect_error(const char *actual, const char *part, const char *input)
     cr_expect(strstr(actual, "error: ") && strstr(actual, part),
               "\n%s\ngave  %s\nnot an error with  %s", input, actual, part);
 }
+
+void reads(const char *text, const pla_read_options *options, const char *rows)
+{
+    expect_text(rows_of(put("data", text), options, NULL), rows, text);
+}
+
+void refuses(const char *text, const pla_read_options *options, const char *part)
+{
+    expect_error(rows_of(put("data", text), options, NULL), part, text);
+}

@@ -36,4 +36,8 @@ const pla_schema *schema_of(const char *text, const pla_read_options *options);
 void expect_text(const char *actual, const char *expected, const char *input);
 void expect_error(const char *actual, const char *part, const char *input);
 
+/* As those two, for what rows_of makes of a file with this text. */
+void reads(const char *text, const pla_read_options *options, const char *rows);
+void refuses(const char *text, const pla_read_options *options, const char *part);
+
 #endif

@@ -77,11 +77,28 @@ Test(layouts, predictions_stay_lined_up_when_values_are_missing)
     const char *train = "1,2,a\n3,6,b\n";
     const char *test = "5,6\n?,6\n,\n7,\n8,9\n";
     streams(schema_of("1,a\n2,b\n", OPTIONS(.missing = PLA_MISSING_DROP)), "3\n\"\"\n4\n", "3|-|4");
-    streams(schema_of(train, OPTIONS(.missing = PLA_MISSING_DROP)), test, "5 6|-|-|8 9");
-    streams(schema_of(train, OPTIONS(.missing = PLA_MISSING_MEAN)), test, "5 6|2 6|7 4|8 9");
+    streams(schema_of(train, OPTIONS(.missing = PLA_MISSING_DROP)), test, "5 6|-|-|-|8 9");
+    streams(schema_of(train, OPTIONS(.missing = PLA_MISSING_MEAN)), test, "5 6|2 6|2 4|7 4|8 9");
     expect_error(stream_of("test", NULL, schema_of(train, NULL)), "line 2, column 1", test);
     expect_error(stream_of("test", OPTIONS(.missing = PLA_MISSING_MEAN), schema_of(train, NULL)),
                  "holds no means", test);
+}
+
+Test(layouts, a_line_of_separators_is_a_row_unless_it_only_trails)
+{
+    const pla_schema *schema = schema_of("a,b,y\n1,1,0\n9,9,1\n", NULL);
+    streams(schema, "a,b\n1,1\n,\n,\n", "1 1");
+    expect_error(stream_of(put("test", "a,b\n1,1\n,\n9,9\n"), NULL, schema), "line 3: every", "");
+    expect_text(stream_of("test", OPTIONS(.missing = PLA_MISSING_DROP), schema), "1 1|-|9 9", "");
+}
+
+Test(layouts, an_index_is_not_taken_for_a_feature)
+{
+    const pla_schema *schema = schema_of("a,b,y\n1,1,0\n9,9,1\n", NULL);
+    expect_error(stream_of(put("test", "0,1.2,0.4\n1,1.5,0.7\n"), NULL, schema),
+                 "column 3 is in the label's place, but holds no known label", "");
+    expect_text(stream_of("test", OPTIONS(.ignore = "1"), schema), "1.2 0.4|1.5 0.7", "");
+    expect_text(stream_of("test", OPTIONS(.label = "3"), schema), "0 1.2|1 1.5", "");
 }
 
 Test(layouts, a_stream_comes_in_bounded_batches_with_every_row)

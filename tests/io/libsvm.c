@@ -27,6 +27,28 @@ Test(libsvm, columns_do_not_shift_between_files)
     expect_text(stream_of(put("test", "4,5,6\n"), NULL, schema), "4 5 6", "");
 }
 
+Test(libsvm, an_index_may_have_a_plus_sign)
+{
+    expect_text(rows_of(put("data", "1 +1:1\n-1 +2:3\n"), NULL, NULL), "1 0 1|0 3 -1", "");
+}
+
+Test(libsvm, a_base_that_the_file_does_not_show_is_never_guessed_across_formats)
+{
+    const char *pairs = "0 1:5\n1 2:6\n";
+    const char *table = "0,5,0,0\n0,0,6,1\n";
+    const char *rows = "0 5 0 0|0 0 6 1";
+    const pla_read_options *from_0 = OPTIONS(.index_base = PLA_INDEX_BASE_0);
+    expect_error(rows_of(put("test", pairs), NULL, schema_of(table, NULL)), "--index-base", "");
+    expect_text(rows_of("test", from_0, schema_of(table, NULL)), rows, pairs);
+    expect_text(rows_of(put("test", "0 0:5\n"), NULL, schema_of(table, NULL)), "5 0 0 0", "");
+    expect_error(rows_of("test", OPTIONS(.index_base = PLA_INDEX_BASE_1), NULL), "an index 0", "");
+    expect_error(rows_of(put("test", table), NULL, schema_of(pairs, NULL)), "--index-base 0", "");
+    expect_text(rows_of("test", NULL, schema_of(pairs, from_0)), rows, table);
+    put("test", "0,5,0\n0,0,1\n");
+    expect_error(stream_of("test", NULL, schema_of(pairs, NULL)), "--index-base 0", "");
+    expect_text(stream_of("test", OPTIONS(.ignore = "1"), schema_of(pairs, NULL)), "5 0|0 1", "");
+}
+
 Test(libsvm, broken_rows_are_refused_with_their_line)
 {
     static const char *const cases[][2] = {
@@ -41,6 +63,9 @@ Test(libsvm, broken_rows_are_refused_with_their_line)
         {"1 3:nan\n", "line 1, index 3: a missing value"},
         {"1,2 1:1\n", "several labels"},
         {"1 1:1\n1:1\n", "line 2: the label is missing"},
+        {"1:0.5 1:1 2:1\n", "label:weight is not read"},
+        {"0:2 2:1\n", "label:weight is not read"},
+        {"-1:2 2:1\n", "label:weight is not read"},
         {"cat 1:1\n2 1:1\n", "mix a word with a number"},
     };
     for (size_t i = 0; i < COUNT(cases); i++)

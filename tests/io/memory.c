@@ -107,6 +107,31 @@ Test(memory, delimited_text_fails_cleanly)
     fail_each_allocation("data", OPTIONS(.missing = PLA_MISSING_MEAN, .encoding = "UTF-8"));
 }
 
+Test(memory, categories_fail_cleanly)
+{
+    put("data", "id,hue,on,y\n1,red,true,a\n2,7,false,b\n3,blue,true,a\n");
+    fail_each_allocation("data", NULL);
+}
+
+Test(memory, sparse_arff_fails_cleanly)
+{
+    put("data",
+        "@attribute a real\n@attribute b {p,q}\n@attribute c {x,y}\n@data\n{0 1}\n{1 q,2 y}\n");
+    fail_each_allocation(
+        put("more", "@attribute b {p,q}\n@attribute a real\n@attribute c {x}\n@data\n{1 2}\n"),
+        NULL);
+}
+
+Test(memory, the_message_gives_a_size_and_a_cure)
+{
+    static char text[400001];
+    for (size_t i = 0; i + 1 < sizeof text; i++)
+        text[i] = "1,a\n"[i % 4];
+    put("data", text);
+    cap = 1 << 18;
+    expect_error(rows_of("data", NULL, NULL), " kB; allow more memory", "");
+}
+
 Test(memory, libsvm_fails_cleanly)
 {
     put("data", "1 1:1\n-1 2000:1\n");

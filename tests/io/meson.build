@@ -4,8 +4,8 @@ endif
 
 test('io',
   executable('test-io',
-    'arrays.c', 'delimited.c', 'files.c', 'layouts.c', 'libsvm.c', 'models.c', 'real_files.c',
-    'json.c', 'saving.c',
+    'arff.c', 'arrays.c', 'categories.c', 'columns.c', 'delimited.c', 'files.c', 'json.c',
+    'layouts.c', 'libsvm.c', 'models.c', 'real_files.c', 'saving.c',
     c_args: '-DVERSION_1_MODEL="@0@"'.format(meson.current_source_dir() / 'model-v1.json'),
     dependencies: [test_support, pla_io_dep, output_dep, jansson, zlib],
   ),

@@ -10,6 +10,9 @@
 TestSuite(models, .init = enter_scratch, .fini = leave_scratch);
 
 #define START "{\"format\": \"pla-model\", \"version\": 1, "
+#define WORDS                                                                                      \
+    "{\"format\": \"pla-model\", \"version\": 2, \"classes\": [\"a\", \"b\"], \"bias\": [0], "     \
+    "\"weights\": [[1, 2]], \"columns\": 1, \"categories\": "
 #define TWO START "\"classes\": [\"a\", \"b\"], \"bias\": [0], "
 
 static bool same_bits(const void *a, const void *b, size_t doubles)
@@ -99,6 +102,26 @@ Test(models, a_minimal_file_written_by_hand_loads)
     pla_model_free(model);
 }
 
+Test(models, text_in_memory_is_the_file)
+{
+    pla_schema *schema = NULL;
+    pla_model *model = must_load(VERSION_1_MODEL, &schema);
+    char *text = NULL;
+    size_t length = 0;
+    cr_assert_eq(pla_model_save_text(model, schema, &text, &length, NULL), PLA_OK);
+    cr_assert_eq(pla_model_save("model", model, schema, NULL), PLA_OK);
+    cr_expect_str_eq(text, contents("model", NULL));
+    cr_expect_eq(length, strlen(text));
+    pla_model *copy = NULL;
+    cr_expect_eq(pla_model_load_text(text, length - 3, &copy, NULL, NULL), PLA_ERROR_DATA);
+    cr_assert_eq(pla_model_load_text(text, length, &copy, NULL, NULL), PLA_OK);
+    cr_expect(same_bits(pla_model_weights(copy), pla_model_weights(model), 6));
+    pla_model_text_free(text);
+    pla_model_free(copy);
+    pla_model_free(model);
+    pla_schema_free(schema);
+}
+
 Test(models, a_file_cut_anywhere_is_refused)
 {
     const char *whole = contents(VERSION_1_MODEL, NULL);
@@ -115,7 +138,7 @@ Test(models, an_invalid_file_is_refused_with_its_cause)
     static const char *const cases[][2] = {
         {"1,2,a\n", "not a JSON object"},
         {"{}", "not a model"},
-        {"{\"format\": \"pla-model\", \"version\": 2}", "newer"},
+        {"{\"format\": \"pla-model\", \"version\": 3}", "newer"},
         {START "\"classes\": [\"a\"]}", "\"classes\""},
         {START "\"classes\": [0, 1]}", "array of strings"},
         {START "\"classes\": [\"1\", \"+1\"]}", "all differ"},
@@ -133,6 +156,9 @@ Test(models, an_invalid_file_is_refused_with_its_cause)
         {TWO "\"weights\": [[1]], \"columns\": 5}", "\"columns\""},
         {TWO "\"weights\": [[1]], \"column_names\": [\"a\"]}", "every column"},
         {TWO "\"weights\": [[1]], \"means\": [1, 2]}", "\"means\""},
+        {WORDS "[{\"column\": 2, \"values\": [\"p\", \"q\"]}]}", "ascending columns"},
+        {WORDS "[{\"column\": 1, \"values\": [\"p\", \"p\"]}]}", "all differ"},
+        {WORDS "[{\"column\": 1, \"values\": [\"p\"]}]}", "count the features"},
         {TWO "\"weights\": [[1,\n2]]}\n}", "line 3"},
     };
     for (size_t i = 0; i < COUNT(cases); i++) {

@@ -34,6 +34,9 @@ Test(real_files, load_with_their_shapes)
         {"libsvm/sofia_demo.train", 1000, 47697, 2, NULL, NULL},
         {"libsvm/sofia_demo.test", 1000, 109621, 2, NULL, NULL},
         {"untidy/wdbc_kaggle.csv", 569, 30, 2, "diagnosis", "id"},
+        {"untidy/wdbc_kaggle.csv", 569, 30, 2, "diagnosis", NULL},
+        {"classic/agaricus-lepiota.data", 8124, 117, 2, "1", NULL},
+        {"untidy/penguins_na.csv", 150, 7, 3, "species", NULL},
         {"untidy/letters_bom.csv", 50, 16, 2, NULL, NULL},
         {"untidy/penguins_na.csv", 150, 4, 3, "species", "gender"},
         {"untidy/iris_deccomma_train.txt", 120, 4, 3, NULL, NULL},
@@ -77,9 +80,11 @@ Test(real_files, give_their_values)
     enter_data();
     cr_assert_eq(chdir("formats"), 0);
     for (size_t i = 0; i < COUNT(files); i++)
-        expect_text(
-            rows_of(files[i][0], OPTIONS(.ignore = files[i][1], .label = i ? NULL : "city"), NULL),
-            files[i][2], files[i][0]);
+        expect_text(rows_of(files[i][0],
+                            OPTIONS(.ignore = files[i][1], .label = i ? NULL : "city",
+                                    .numeric = i ? "1" : NULL),
+                            NULL),
+                    files[i][2], files[i][0]);
     static const char *const cubes[] = {
         "npy/example_f64_big_endian_fortran.npy", "npy/example_f64_big_endian_standard.npy",
         "npy/example_f64_little_endian_fortran.npy", "npy/example_f64_little_endian_standard.npy"};
@@ -91,11 +96,10 @@ Test(real_files, give_their_values)
 Test(real_files, are_refused_with_their_causes)
 {
     static const char *const files[][2] = {
-        {"classic/agaricus-lepiota.data", "line 1, column 1: \"p\" is not a finite number"},
-        {"classic/wdbc.data", "use --label 2"},
+        {"classic/wdbc.data", "try --label 2"},
         {"untidy/wdbc_kaggle.csv", "column 2 (\"diagnosis\")"},
         {"untidy/penguins_na.csv", "column 1 (\"species\")"},
-        {"untidy/breast-cancer-wisconsin.data", "line 24, column 7: a missing value"},
+        {"untidy/breast-cancer-wisconsin.data", "--ignore 1; or use --numeric 1"},
         {"formats/csv-spectrum/empty.csv", "line 2, column 2 (\"b\"): a missing value"},
         {"formats/csv-spectrum/empty_crlf.csv", "line 2, column 2 (\"b\"): a missing value"},
         {"formats/svmlight/svmlight_invalid.txt", "\"python\""},
@@ -108,6 +112,9 @@ Test(real_files, are_refused_with_their_causes)
         {"formats/npy/win64python2.npy", "--labels"},
     };
     enter_data();
+    expect_error(rows_of("classic/wdbc.data", OPTIONS(.label = "2"), NULL), "--ignore 1", "");
+    expect_error(rows_of("untidy/breast-cancer-wisconsin.data", OPTIONS(.ignore = "1"), NULL),
+                 "line 24, column 7: a missing value", "");
     for (size_t i = 0; i < COUNT(files); i++)
         expect_error(rows_of(files[i][0], NULL, NULL), files[i][1], files[i][0]);
 }

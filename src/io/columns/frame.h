@@ -53,12 +53,6 @@ typedef struct frame {
     recent_label recent[RECENT_LABELS];
 } frame;
 
-/* Prepares a frame whose first five fields are set. It must be freed even if this fails. */
-pla_status pla_frame_start(frame *f);
-
-/* Adds rows until the file ends, or there are `most`, or their values take `bytes`. */
-pla_status pla_frame_gather(frame *f, size_t most, size_t bytes);
-
 /* Refuses the row at `gap_line` if it comes before `line`. Whether an earlier missing value is an
  * error is known only once its column is decided, and the first fault is the one to report. */
 pla_status pla_frame_check_gaps(const frame *f, size_t line);
@@ -70,6 +64,24 @@ void pla_frame_free(frame *f);
 /* Notes a text in a column, and gives the value that stands for it. */
 pla_status pla_frame_add_word(frame *f, size_t column, span text, bool literal, size_t line,
                               double *value);
+
+/* A column's tally, which is made if it has none. NULL if memory is short. */
+tally *pla_frame_tally(frame *f, size_t column);
+
+static inline void tally_count(tally *t, word_kind kind, size_t line)
+{
+    if (t->cells[kind]++ == 0)
+        t->first_line[kind] = line;
+}
+
+/* Refuses a cell, with `cause` as the end of a sentence about its text. */
+pla_status pla_frame_refuse_text(const frame *f, size_t line, size_t column, span text,
+                                 const char *cause);
+
+static inline pla_status frame_out_of_memory(const frame *f)
+{
+    return source_out_of_memory(&f->table->source);
+}
 
 #define QUIET_NAN 0x7FF8000000000000U
 

@@ -4,13 +4,20 @@
 
 #include "io/columns/frame.h"
 
+enum {
+    /* So few values may all differ in a small file, and still be classes or a category. */
+    FEW_VALUES = 5,
+    /* More than this is rare for classes, and too many for typing errors. */
+    MANY_VALUES = 20
+};
+
+/* "Hardly repeat": under two cells a value, so that most of a new file's would be unseen. */
+static inline bool hardly_repeat(size_t values, size_t cells)
+{
+    return 2 * values > cells;
+}
+
 /* Gives each column of a frame its pla_column_role, or refuses all that the rules cannot tell. */
 pla_status pla_rules_decide(const frame *f, uint8_t *roles);
-
-/* Refuses labels that look like a measurement or an ID. */
-pla_status pla_rules_check_labels(const frame *f);
-
-/* The gathered column that looks most like classes, or NO_COLUMN. */
-size_t pla_rules_likelier_label(const frame *f);
 
 #endif

@@ -37,8 +37,9 @@ static void compare_word(const sample *s, size_t top, size_t column, census unde
     static const char *const usual[] = {"label", "labels",  "class",    "classes", "target",
                                         "y",     "outcome", "category", NULL};
     const record *row = &s->rows[top];
-    bool recurs = pla_sample_recurs(s, top, column);
-    bool over_numbers = !recurs && under.numbers > 0 && under.numbers >= under.words;
+    /* A name may recur too, where files were joined. */
+    bool over_numbers = under.numbers > 0 && under.numbers >= under.words;
+    bool recurs = !over_numbers && pla_sample_recurs(s, top, column);
     /* "y" is a name above "cat", but may be a value above "n". */
     bool among_letters = row->cells[column].length == 1 && !over_numbers &&
                          (!c->below || column >= row[1].count || row[1].cells[column].length <= 1);
@@ -47,7 +48,8 @@ static void compare_word(const sample *s, size_t top, size_t column, census unde
     c->words_over_numbers += over_numbers;
     c->lone += !recurs && !over_numbers && any_recurs(s, top + 1, column);
     c->usual_name |= pla_text_is_one_of(record_span(row, column), usual) &&
-                     (c->words_over_numbers > c->numbers || (!recurs && !among_letters));
+                     (c->words_over_numbers > c->numbers ||
+                      (!among_letters && (!recurs || !count_kind(row, CELL_NUMBER))));
 }
 
 static void compare_number(const record *row, size_t column, census under, contrast *c)
