@@ -6,18 +6,20 @@
 /* A longer list ends with a count. The JSON has every column. */
 enum { MOST_LISTED = 30 };
 
+#define EITHER_CURE "--numeric for numbers or --categorical for words"
+
 static const struct {
     const char *name; /* in JSON */
     const char *lead, *cure;
 } ROLES[] = {
     [PLA_COLUMN_LABEL] = {"label", "Label", NULL},
     [PLA_COLUMN_IGNORED] = {"ignored", "Left out, as asked or as in the model", NULL},
-    [PLA_COLUMN_ROW_NAMES] = {"row-names", "Left out as row names", "--numeric or --categorical"},
+    [PLA_COLUMN_ROW_NAMES] = {"row-names", "Left out as row names", EITHER_CURE},
     [PLA_COLUMN_EMPTY] = {"empty", "Left out as empty", NULL},
     [PLA_COLUMN_COUNTER] = {"counter", "Left out as a row counter", "--numeric"},
     [PLA_COLUMN_IDENTIFIER] = {"identifier",
                                "Left out as an identifier, whose values hardly repeat",
-                               "--numeric or --categorical"},
+                               EITHER_CURE},
     [PLA_COLUMN_CATEGORY] = {"category", "Encoded as one feature for each value", NULL},
 };
 
@@ -43,7 +45,7 @@ static void print_role(FILE *out, const pla_schema *schema, pla_column_role role
     if (count > MOST_LISTED)
         fprintf(out, " and %s more", grouped(count - MOST_LISTED).text);
     if (count && ROLES[role].cure)
-        fprintf(out, "; %s overrules this", ROLES[role].cure);
+        fprintf(out, ".\n  To keep such a column, use %s", ROLES[role].cure);
     if (count)
         fputs(".\n", out);
 }

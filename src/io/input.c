@@ -21,7 +21,8 @@ static pla_status take_options(pla_read_options *options, const pla_read_options
                                pla_error *error)
 {
     pla_read_options_init(options, sizeof *options);
-    if (given && given->size != SHORTEST_OPTIONS && given->size != sizeof *given)
+    if (given && (given->size < SHORTEST_OPTIONS || given->size > sizeof *given ||
+                  given->size % _Alignof(pla_read_options)))
         return FAIL(error, PLA_ERROR_ARGUMENT, "read options must start as PLA_READ_OPTIONS_INIT");
     if (given)
         memcpy(options, given, given->size);

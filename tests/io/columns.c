@@ -140,6 +140,21 @@ Test(columns, a_word_counts_however_late_it_comes)
     }
 }
 
+Test(columns, a_last_column_that_starts_empty_needs_a_name)
+{
+    for (int named = 0; named < 2; named++) {
+        FILE *file = fopen("data", "w");
+        fputs(named ? "class,x,note\n" : "", file);
+        for (int i = 0; i < 300; i++)
+            fprintf(file, "%d,0.5,%s\n", i % 2, i == 250 ? "late" : "");
+        fclose(file);
+        if (named)
+            cr_expect_str_eq(roles_of(NULL), "Lnw");
+        else
+            expect_error(rows_of("data", OPTIONS(.label = "1"), NULL), "name it in a header", "");
+    }
+}
+
 Test(columns, lists_take_ranges_of_numbers_or_names)
 {
     const char *text = "a,b,c-d,e,f\n1,2,3,4,0\n5,6,7,8,1\n";

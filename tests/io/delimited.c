@@ -148,7 +148,9 @@ Test(delimited, lines_that_describe_the_table_are_not_samples)
             "line 1: 3 columns");
     refuses("1.2,0.3,0\n4.1,0.2,1\na,b,y\n1.4,0.9,0\n", NULL, "line 3: this looks like a header");
     refuses("a,b,c\n1,2,0\na,b,c\n3,4,1\n", NULL, "line 3: this repeats the header");
-    refuses("hue,class\nred,a\nhue,class\nblue,b\n", NULL, "line 3: this repeats the header");
+    refuses("hue,class\nred,a\nhue,class\nblue,b\n", NULL, "--header or --no-header");
+    refuses("hue,class\nred,a\nhue,class\nblue,b\n", OPTIONS(.header = PLA_HEADER_YES),
+            "line 3: this repeats the header");
     refuses("sex,age,y\nm,3,0\nf,4,1\nTotal,7,1\n", NULL,
             "line 4: this looks like a row of totals");
 }
@@ -158,6 +160,7 @@ Test(delimited, a_table_of_only_words_shows_whether_it_has_a_header)
     const char *rows = "0 1 no|1 0 yes|0 1 no|1 0 no";
     reads("red,no\nblue,yes\nred,no\nblue,no\n", NULL, rows);
     reads("hue,ripe\nred,no\nblue,yes\nred,no\nblue,no\n", NULL, rows);
+    reads("y,a\nNA,b\ny,a\n", NULL, "0 1 a|1 0 b|0 1 a");
     refuses("red,no\nblue,yes\n", NULL, "--header or --no-header");
 }
 

@@ -36,7 +36,7 @@ pla_status pla_frame_add_word(frame *f, size_t column, span text, bool literal, 
     size_t word = t ? dictionary_intern(&t->words, text) : NOT_FOUND;
     if (word == NOT_FOUND)
         return frame_out_of_memory(f);
-    if (word == t->kinds.size) {
+    if (word >= t->kinds.size) {
         if (!pla_text_is_utf8(text))
             return pla_frame_refuse_text(f, line, column, text, NOT_UTF8);
         if (!buffer_append(&t->kinds, &(uint8_t){(uint8_t)classify(text)}, 1))

@@ -103,7 +103,7 @@ static inline size_t value_as_word(double value)
 
 static inline word_kind tally_kind(const tally *t, size_t word)
 {
-    return word == NOT_FOUND ? WORD_GAP : (word_kind)((const uint8_t *)t->kinds.data)[word];
+    return word < t->kinds.size ? (word_kind)((const uint8_t *)t->kinds.data)[word] : WORD_GAP;
 }
 
 #endif

@@ -205,7 +205,7 @@ static pla_status resolve_words(encoder *e, frame *f, const route *routes)
         for (size_t start = rows_start(r, i), at = start; at < rows_start(r, i + 1); at++) {
             double value = value_at(r->type, r->values.data, at);
             size_t slot = rows_feature(r, at, start);
-            if (!isnan(value) || routes[slot].feature == NOT_FOUND)
+            if (!isnan(value) || !routes[slot].meanings)
                 continue;
             if (value_as_word(value) != NOT_FOUND)
                 value = ((double *)r->values.data)[at] =

@@ -88,6 +88,11 @@ static pla_status next_row(table *t, record *row)
         return REFUSE(&t->source, row->line, "%s", row->fault);
     if (!row->count)
         return check_ends(t);
+    if (row->filled > t->columns && row->count == d->sample.width)
+        return REFUSE(&t->source, row->line,
+                      "column %zu is empty in the first rows, so it was taken for a trailing "
+                      "separator; name it in a header, or move this row to the top",
+                      row->filled);
     if (row->count < t->columns || row->filled > t->columns)
         return REFUSE(&t->source, row->line, "%zu columns, but other rows have %zu",
                       row->count < t->columns ? row->count : row->filled, t->columns);

@@ -18,10 +18,11 @@ typedef struct contrast {
     size_t below; /* rows */
     size_t numbers, words, gaps;
     size_t words_over_numbers, numbers_over_words, integers_over_fractions;
-    size_t recurring; /* words that appear again in their column */
-    size_t lone;      /* words that do not, though others there do */
-    bool usual_name;  /* a word such as "class" */
-    double run_from;  /* if the numbers are integers that go up by one, the first; else NaN */
+    size_t recurring;    /* words that appear again in their column */
+    size_t lone;         /* words that do not, though others there do */
+    bool usual_name;     /* a word such as "class" */
+    bool recurring_name; /* one that could be a value, or the header of a second, joined file */
+    double run_from;     /* if the numbers are integers that go up by one, the first; else NaN */
 } contrast;
 
 static bool any_recurs(const sample *s, size_t first, size_t column)
@@ -47,9 +48,10 @@ static void compare_word(const sample *s, size_t top, size_t column, census unde
     c->recurring += recurs;
     c->words_over_numbers += over_numbers;
     c->lone += !recurs && !over_numbers && any_recurs(s, top + 1, column);
-    c->usual_name |= pla_text_is_one_of(record_span(row, column), usual) &&
-                     (c->words_over_numbers > c->numbers ||
-                      (!among_letters && (!recurs || !count_kind(row, CELL_NUMBER))));
+    if (pla_text_is_one_of(record_span(row, column), usual)) {
+        c->usual_name |= c->words_over_numbers > c->numbers || (!recurs && !among_letters);
+        c->recurring_name |= recurs && row->cells[column].length > 1;
+    }
 }
 
 static void compare_number(const record *row, size_t column, census under, contrast *c)
@@ -95,6 +97,8 @@ static verdict judge_words(const contrast *c, const record *row, const hints *gi
         return IS_HEADER;
     if (c->words_over_numbers)
         return given->earlier.exists ? IS_HEADER : IS_UNCLEAR;
+    if (c->recurring_name && !given->earlier.exists)
+        return IS_UNCLEAR;
     if (given->earlier.has_words || c->gaps || 2 * c->words <= row->filled ||
         c->recurring > c->lone)
         return IS_SAMPLE;
