@@ -64,6 +64,7 @@ Test(delimited, a_header_is_never_a_sample)
 {
     reads("a,y\n1,cat\n-1,dog\n", NULL, "1 cat|-1 dog");
     reads("x,y\n1,y\n2,n\n", NULL, "1 y|2 n");
+    reads("0,1\n1,False\n4,True\n", NULL, "1 False|4 True");
     reads("0,label\n5,1\n7,0\n", NULL, "5 1|7 0");
     reads("0,1\n0.5,1.0\n1.5,0.0\n2.5,1.0\n", NULL, "0.5 1.0|1.5 0.0|2.5 1.0");
     reads("My data set\n\n0 1 2\n1.5 2 cat\n-3 4 dog\n", NULL, "1.5 2 cat|-3 4 dog");

@@ -163,7 +163,7 @@ static pla_status survey_columns(table *t)
         d->numeric[j] = i < s->count && s->rows[i].cells[j].kind == CELL_NUMBER;
     }
     census first = pla_sample_census(s, d->first, 0);
-    d->measured = first.numbers > first.integers;
+    d->measured = first.numbers > first.integers + first.truths;
     return PLA_OK;
 }
 

@@ -62,7 +62,8 @@ static void compare_number(const record *row, size_t column, census under, contr
     if (!integer || row->cells[column].value != c->run_from + (double)c->numbers)
         c->run_from = NAN;
     c->numbers++;
-    c->numbers_over_words += under.words && !under.numbers;
+    c->numbers_over_words += (under.words || under.truths) && under.numbers == under.truths &&
+                             !is_letter(*record_span(row, column).start);
     c->integers_over_fractions += integer && under.numbers >= ENOUGH_ROWS && !under.integers;
 }
 

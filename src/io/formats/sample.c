@@ -114,6 +114,7 @@ census pla_sample_census(const sample *s, size_t first, size_t column)
         cell_kind kind = column < row->count ? row->cells[column].kind : CELL_MISSING;
         result.words += kind == CELL_TEXT;
         result.numbers += kind == CELL_NUMBER;
+        result.truths += kind == CELL_NUMBER && is_letter(*record_span(row, column).start);
         result.integers += kind == CELL_NUMBER && pla_number_is_integer(record_span(row, column));
     }
     return result;

@@ -35,7 +35,7 @@ static inline size_t count_kind(const record *row, cell_kind kind)
 /* What a column holds, from some row of the sample down. */
 typedef struct census {
     size_t words, numbers;
-    size_t integers; /* numbers that are written as such */
+    size_t integers, truths; /* numbers that are written as such, or as True and False */
 } census;
 
 census pla_sample_census(const sample *s, size_t first, size_t column);
