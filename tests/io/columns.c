@@ -60,6 +60,7 @@ Test(columns, identifiers_are_left_out_and_other_whole_numbers_stay)
         {"", 20, 0, 1, 99, "#nL"},
         {"n,a,y\n", 20, 1, 7, 20, "#nL"}, /* shuffled */
         {"", 300, 5001, 1, 999, "#nL"},
+        {"", 8, 0, 3, 8, "nnL"}, /* consecutive by chance */
         {"store_id,a,y\n", 20, 1, 1, 3, "nnL"},
         {"paid,a,y\n", 16, 2427765, 1234567, 7000003, "nnL"},
         {"", 5, 1, 1, 99, "nnL"},                   /* typed by hand */

@@ -6,6 +6,8 @@
 enum {
     /* A shorter run such as 1, 2, 3, 4 is common in examples typed by hand. */
     SHORTEST_COUNTER = 8,
+    /* Out of order, fewer small numbers may be consecutive by chance. */
+    SHORTEST_SHUFFLED_COUNTER = 16,
     /* Consecutive numbers within these may be ages or years. */
     OLDEST_AGE = 120,
     FIRST_YEAR = 1500,
@@ -42,7 +44,8 @@ static bool is_counter(const integers *n, size_t rows)
 {
     bool ages = n->least > 1 && n->most <= OLDEST_AGE;
     bool years = n->least >= FIRST_YEAR && n->most <= LAST_YEAR;
-    return n->all && rows >= SHORTEST_COUNTER && n->distinct == rows &&
+    size_t shortest = n->ascending ? SHORTEST_COUNTER : SHORTEST_SHUFFLED_COUNTER;
+    return n->all && rows >= shortest && n->distinct == rows &&
            n->most - n->least + 1 == (double)rows && !ages && !years && !are_times(n);
 }
 
