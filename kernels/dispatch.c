@@ -1,15 +1,17 @@
 /* Choosing a backend, and the public kernels that jump through its table. */
 #include "backend.h"
 
+#include <pla/kernels.h>
+
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
-extern const backend pla_table_scalar, pla_table_sse2, pla_table_avx2, pla_table_avx512,
-    pla_table_neon;
+#define DECLARE(index, name) extern const backend pla_table_##name;
+BUILT_BACKENDS(DECLARE)
+#define ENTRY(index, name) [index] = &pla_table_##name,
+static const backend *const tables[BACKEND_COUNT] = {BUILT_BACKENDS(ENTRY)};
 
-/* From the least preferred to the most. */
-enum { SCALAR, SSE2, AVX2, AVX512, NEON, BACKEND_COUNT };
 static const char *const names[BACKEND_COUNT] = {"scalar", "sse2", "avx2", "avx512", "neon"};
 
 #ifdef PLA_HAVE_X86
@@ -30,24 +32,11 @@ static bool has_avx512(void)
 /* NULL unless this build, the CPU and the OS all support the backend. */
 static const backend *usable_table(size_t index)
 {
-    switch (index) {
-    case SCALAR:
-        return &pla_table_scalar;
 #ifdef PLA_HAVE_X86
-    case SSE2:
-        return &pla_table_sse2;
-    case AVX2:
-        return has_avx2() ? &pla_table_avx2 : NULL;
-    case AVX512:
-        return has_avx512() ? &pla_table_avx512 : NULL;
-#endif
-#ifdef PLA_HAVE_NEON
-    case NEON:
-        return &pla_table_neon; /* part of the aarch64 calling convention */
-#endif
-    default:
+    if ((index == AVX2 && !has_avx2()) || (index == AVX512 && !has_avx512()))
         return NULL;
-    }
+#endif
+    return tables[index]; /* the others are part of their calling conventions */
 }
 
 /* The best usable backend of that name, or of any name if it is NULL; BACKEND_COUNT if none. */
@@ -82,16 +71,22 @@ static const backend *activate(void)
     return table;
 }
 
-const backend *pla_backend_table(void)
+static size_t settled_choice(void)
 {
-    const backend *table = active;
-    return table == &first_call ? activate() : table;
+    if (active == &first_call)
+        (void)activate();
+    return choice;
+}
+
+size_t pla_backend_index(void)
+{
+    const size_t chosen = settled_choice();
+    return chosen == REFUSED ? find(NULL) : chosen;
 }
 
 const char *pla_backend(void)
 {
-    (void)pla_backend_table();
-    const size_t chosen = choice;
+    const size_t chosen = settled_choice();
     return chosen == REFUSED ? NULL : names[chosen];
 }
 

@@ -31,7 +31,7 @@ INLINE size_t NAME(dot_groups)(size_t whole, size_t rows, size_t n, const REAL *
     return i;
 }
 
-/* Packed rows of under four elements, which the compiler turns into a row per lane. */
+/* Packed rows of a few elements, which the compiler turns into a row per lane. */
 INLINE size_t NAME(dot_tiny_rows)(size_t rows, size_t n, const REAL *x, const REAL *restrict w,
                                   REAL *restrict out)
 {
@@ -43,12 +43,16 @@ INLINE size_t NAME(dot_tiny_rows)(size_t rows, size_t n, const REAL *x, const RE
 INLINE size_t NAME(dot_most_rows)(size_t rows, size_t n, const REAL *x, size_t stride,
                                   const REAL *w, REAL *out)
 {
-    if (n == 1 && stride == 1)
-        return NAME(dot_tiny_rows)(rows, 1, x, w, out);
-    if (n == 2 && stride == 2)
-        return NAME(dot_tiny_rows)(rows, 2, x, w, out);
-    if (n == 3 && stride == 3)
-        return NAME(dot_tiny_rows)(rows, 3, x, w, out);
+    switch (n == stride ? n : 0) {
+#define CASE(length)                                                                               \
+    case length:                                                                                   \
+        return NAME(dot_tiny_rows)(rows, length, x, w, out);
+        CASE(1)
+        CASE(2)
+        CASE(3) CASE(4) CASE(8)
+#undef CASE
+            default : break;
+    }
     switch (n / LANES) {
 #define CASE(whole)                                                                                \
     case whole:                                                                                    \
@@ -60,9 +64,80 @@ INLINE size_t NAME(dot_most_rows)(size_t rows, size_t n, const REAL *x, size_t s
     }
 }
 
+/* One vector's worth of the lanes, those from element j on, for TILE_ROWS rows and a group of
+ * weight vectors. */
+INLINE void NAME(tile_lanes)(size_t j, size_t n, const REAL *const *x, const REAL *const *w,
+                             VECTOR sums[][GROUP_LANES])
+{
+    for (; j < n; j += DOT_ROWS_BYTES / sizeof(REAL)) {
+        const bool whole = __builtin_expect(j + LANES <= n, 1);
+        VECTOR weights[GROUP_LANES];
+        UNROLLED
+        for (size_t k = 0; k < GROUP_LANES; k++) {
+            weights[k] = whole ? WORD(load)(w[k] + j) : WORD(load_first)(w[k] + j, n % LANES);
+            KEEP_IN_REGISTER(weights[k]);
+        }
+        UNROLLED
+        for (size_t r = 0; r < TILE_ROWS; r++) {
+            VECTOR values = whole ? WORD(load)(x[r] + j) : WORD(load_first)(x[r] + j, n % LANES);
+            KEEP_IN_REGISTER(values);
+            UNROLLED
+            for (size_t k = 0; k < GROUP_LANES; k++)
+                sums[r][k] += values * weights[k];
+        }
+    }
+}
+
+/* Each load serves several products. The last rows and vectors repeat, to fill the tile. */
+static void NAME(dot_tile)(size_t rows, size_t n, const REAL *first, size_t stride, size_t vectors,
+                           const REAL *weights, REAL *out, size_t out_stride)
+{
+    enum { COUNT = DOT_ROWS_BYTES / sizeof(VECTOR) };
+    const REAL *x[TILE_ROWS];
+    const REAL *w[GROUP_LANES];
+    VECTOR parts[COUNT][TILE_ROWS][GROUP_LANES];
+    for (size_t r = 0; r < TILE_ROWS; r++)
+        x[r] = first + smaller(r, rows - 1) * stride;
+    for (size_t k = 0; k < GROUP_LANES; k++)
+        w[k] = weights + smaller(k, vectors - 1) * n;
+    for (size_t part = 0; part < COUNT; part++) {
+        VECTOR sums[TILE_ROWS][GROUP_LANES] = {0};
+        NAME(tile_lanes)(part * LANES, n, x, w, sums);
+        memcpy(parts[part], sums, sizeof sums);
+    }
+    UNROLLED
+    for (size_t r = 0; r < TILE_ROWS; r++) {
+        REAL scores[GROUP_LANES];
+        UNROLLED
+        for (size_t at = (size_t)COUNT * GROUP_LANES - 1; at >= GROUP_LANES; at--)
+            parts[partner(at / GROUP_LANES)][r][at % GROUP_LANES] +=
+                parts[at / GROUP_LANES][r][at % GROUP_LANES];
+        STORE_SUMS(scores, parts[0][r]);
+        if (r < rows && vectors >= GROUP_LANES)
+            memcpy(out + r * out_stride, scores, sizeof scores);
+        for (size_t k = 0; r < rows && vectors < GROUP_LANES && k < vectors; k++)
+            out[r * out_stride + k] = scores[k];
+    }
+}
+
+static void NAME(dot_tiles)(size_t rows, size_t n, const REAL *x, size_t stride, size_t vectors,
+                            const REAL *w, REAL *out)
+{
+    const size_t cached = round_up(CACHED_WEIGHT_BYTES / sizeof(REAL) / (n + 1) + 1, GROUP_LANES);
+    for (size_t from = 0; from < vectors; from += cached)
+        for (size_t i = 0; i < rows; i += TILE_ROWS)
+            for (size_t k = from; k < smaller(from + cached, vectors); k += GROUP_LANES)
+                NAME(dot_tile)
+    (rows - i, n, x + i * stride, stride, vectors - k, w + k * n, out + i * vectors + k, vectors);
+}
+
 static void NAME(dot_rows)(size_t rows, size_t n, const REAL *x, size_t stride, size_t vectors,
                            const REAL *w, REAL *out)
 {
+    if (vectors >= LEAST_TILED && rows >= LEAST_TILED) {
+        NAME(dot_tiles)(rows, n, x, stride, vectors, w, out);
+        return;
+    }
     size_t i = vectors == 1 ? NAME(dot_most_rows)(rows, n, x, stride, w, out) : 0;
     for (; i < rows; i += GROUP_LANES) {
         const size_t height = smaller(rows - i, GROUP_LANES);

@@ -59,13 +59,16 @@ INLINE void NAME(fold_lanes)(size_t count, size_t height, size_t whole, size_t n
     }
 }
 
-/* The finished sum for n < 4, without the cost of a partial vector. */
+/* The finished sum for a constant n <= 8, without the cost of a partial vector. */
 INLINE REAL NAME(dot_few)(size_t n, const REAL *x, const REAL *y)
 {
-    REAL sum = 0;
-    if (n > 0)
-        sum += x[0] * y[0];
-    if (n > 2)
-        sum += x[2] * y[2];
-    return n > 1 ? sum + x[1] * y[1] : sum;
+    REAL sums[8] = {0};
+    UNROLLED
+    for (size_t j = 0; j < n; j++)
+        sums[j] = x[j] * y[j];
+    UNROLLED
+    for (size_t j = 7; j > 0; j--)
+        if (j < n)
+            sums[partner(j)] += sums[j];
+    return sums[0] + 0;
 }

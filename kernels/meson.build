@@ -31,17 +31,20 @@ kernel_parts = [static_library('dispatch', 'dispatch.c',
   gnu_symbol_visibility: 'hidden',
   pic: true,
 )]
+
+# The trainer's templates are compiled for each backend in the same way.
+backend_settings = {
+  'dependencies': [simde, libm],
+  'gnu_symbol_visibility': 'hidden',
+  'pic': true,
+  # Templates need the optimizer to take shape, and LTO would mix the backends' flags.
+  'override_options': ['optimization=' + kernel_optimization, 'b_lto=false'],
+}
+backend_args = {}
 foreach backend : backends
-  kernel_parts += static_library(backend['name'], 'backend.c',
-    c_args: backend['flags'] + cc.get_supported_arguments('-Wno-psabi', '-fno-trapping-math') + [
-      '-DVOCABULARY="isa/@0@.h"'.format(backend['name']),
-      '-DTABLE=pla_table_' + backend['name'],
-    ],
-    include_directories: public_include,
-    dependencies: [simde, libm],
-    gnu_symbol_visibility: 'hidden',
-    pic: true,
-    # Templates need the optimizer to take shape, and LTO would mix the backends' flags.
-    override_options: ['optimization=' + kernel_optimization, 'b_lto=false'],
-  )
+  name = backend['name']
+  args = backend['flags'] + cc.get_supported_arguments('-Wno-psabi', '-fno-trapping-math')
+  args += ['-DVOCABULARY="isa/@0@.h"'.format(name), '-DBACKEND=' + name]
+  backend_args += {name: args}
+  kernel_parts += static_library(name, 'backend.c', c_args: args, kwargs: backend_settings)
 endforeach

@@ -3,7 +3,7 @@
 #ifndef PLA_KERNELS_VOCABULARY_H
 #define PLA_KERNELS_VOCABULARY_H
 
-#include "backend.h"
+#include "common.h"
 
 #include VOCABULARY
 
@@ -18,15 +18,6 @@ INLINE size_t partner(size_t k)
     return k - ((size_t)1 << (31 - __builtin_clz((unsigned)k)));
 }
 
-/* For |value| < 2^22, and otherwise some integer. Unlike a cast it is always defined. */
-INLINE int32_t nearest_integer(float value)
-{
-    const float sum = value + 0x1.8p23F;
-    uint32_t bits;
-    memcpy(&bits, &sum, sizeof bits);
-    return (int32_t)(bits - 0x4b400000U);
-}
-
 /* Left alone, gcc loads a value again for each of its uses, and loads are what a tile runs
  * out of. */
 #ifdef VECTOR_REGISTER
@@ -37,6 +28,9 @@ INLINE int32_t nearest_integer(float value)
 
 #define PASTE_EXPANDED(a, b) a##_##b
 #define PASTE(a, b) PASTE_EXPANDED(a, b)
+
+/* A template's name for something, in each of its instances. */
+#define NAME(name) PASTE(name, FORMAT)
 
 #define DEFINE_LOAD_AND_STORE(name, vector, element)                                               \
     typedef vector name##_unaligned __attribute__((aligned(sizeof(element)), may_alias));          \

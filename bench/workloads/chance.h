@@ -2,7 +2,7 @@
 #ifndef PLA_BENCH_CHANCE_H
 #define PLA_BENCH_CHANCE_H
 
-#include "core/random.h"
+#include "core/base/random.h"
 #include "support.h"
 
 #include <pla/generate.h>

@@ -2,7 +2,7 @@
 #ifndef PLA_BENCH_ELEMENTS_H
 #define PLA_BENCH_ELEMENTS_H
 
-#include "core/element.h"
+#include "core/base/element.h"
 #include <pla/pla.h>
 
 #define SPECIALIZED static inline __attribute__((always_inline))

@@ -1,6 +1,6 @@
 #include "workloads/kernel_call.h"
 
-#include "core/random.h"
+#include "core/base/random.h"
 #include "support.h"
 #include "workloads/blas.h"
 #include "workloads/elements.h"

@@ -1,6 +1,6 @@
 #include "workloads/variants.h"
 
-#include "core/random.h"
+#include "core/base/random.h"
 #include "support.h"
 #include "workloads/elements.h"
 

@@ -39,6 +39,9 @@ typedef struct pla_recipe {
         sizeof(pla_recipe), PLA_PATTERN_GAUSSIAN, PLA_F64, 2, 0.0, 0.0, 0                          \
     }
 
+/* As PLA_RECIPE_INIT, for callers without the macro. `size` is as in pla_options_init. */
+PLA_API void pla_recipe_init(pla_recipe *recipe, size_t size);
+
 /* An endless stream of rows. One thread at a time may use it. */
 typedef struct pla_generator pla_generator;
 

@@ -53,7 +53,14 @@ PLA_API const char *pla_status_message(pla_status status);
 /* Data --------------------------------------------------------------------------------------- */
 
 /* None is 0, so that a type left unset is an error. */
-typedef enum pla_type { PLA_F64 = 1, PLA_F32, PLA_U8 } pla_type;
+typedef enum pla_type {
+    PLA_F64 = 1,
+    PLA_F32,
+    PLA_U8,
+    /* Flags that pla_matrix_csr adds to a type. */
+    PLA_INDEX_32 = 0x100,
+    PLA_INDEX_64 = 0x200
+} pla_type;
 
 /* A borrowed view of rows: dense if `starts` is NULL, and otherwise compressed sparse rows. */
 typedef struct pla_matrix {
@@ -65,6 +72,11 @@ typedef struct pla_matrix {
     const size_t *starts;    /* sparse: row i is entries starts[i] to starts[i + 1] - 1 */
     const uint32_t *columns; /* sparse: each entry's feature, from 0, ascending within a row */
 } pla_matrix;
+
+/* A view of compressed sparse rows whose `starts` and `columns` both hold integers of `index_size`
+ * bytes, 4 or 8, as SciPy's indptr and indices do. Nothing is copied. */
+PLA_API pla_matrix pla_matrix_csr(pla_type type, size_t rows, size_t features, const void *values,
+                                  size_t index_size, const void *starts, const void *columns);
 
 /* Labelled rows. The classes are the distinct labels in ascending order. Of two, the later is +1;
  * three or more train one classifier each, against the rest. */
@@ -85,6 +97,12 @@ PLA_API pla_status pla_model_create(size_t features, size_t classes, const int32
                                     const double *weights, const double *bias, pla_model **model,
                                     pla_error *error);
 
+/* As pla_model_create, from a dense or sparse matrix with a row of weights for each classifier. A
+ * sparse one takes time and memory by its entries, however wide it is. */
+PLA_API pla_status pla_model_from_matrix(const pla_matrix *weights, size_t classes,
+                                         const int32_t *labels, const double *bias,
+                                         pla_model **model, pla_error *error);
+
 /* Releases a model. NULL is allowed. */
 PLA_API void pla_model_free(pla_model *model);
 
@@ -97,6 +115,10 @@ PLA_API const int32_t *pla_model_labels(const pla_model *model);
 PLA_API const double *pla_model_weights(const pla_model *model);
 PLA_API const double *pla_model_bias(const pla_model *model);
 
+/* The first feature at or after `from` whose weight in a classifier is not +0, or the number of
+ * features. This passes quickly over the unused parts of a wide model. */
+PLA_API size_t pla_model_next_weight(const pla_model *model, size_t classifier, size_t from);
+
 /* Training ----------------------------------------------------------------------------------- */
 
 typedef enum pla_order {
@@ -107,9 +129,9 @@ typedef enum pla_order {
 } pla_order;
 
 typedef enum pla_keep {
-    PLA_KEEP_AUTO,   /* the last weights, unless the average makes fewer training errors */
+    PLA_KEEP_AUTO,   /* the last weights, unless the average has less training error */
     PLA_KEEP_LAST,   /* the weights when training stops */
-    PLA_KEEP_POCKET, /* the first weights with the fewest training errors */
+    PLA_KEEP_POCKET, /* the first weights with the least training error */
     PLA_KEEP_AVERAGE /* the mean of the weights after every visit */
 } pla_keep;
 
@@ -146,6 +168,10 @@ typedef struct pla_options {
             false, false, 1, SIZE_MAX, NULL, NULL, NULL                                            \
     }
 
+/* As PLA_OPTIONS_INIT, for callers without the macro. `size` is that of the caller's struct, which
+ * may be from an earlier release; the fields that it lacks then keep their defaults. */
+PLA_API void pla_options_init(pla_options *options, size_t size);
+
 /* How training went. */
 typedef struct pla_report {
     pla_stop stop;    /* of several classifiers, the last in the order of pla_stop */
@@ -159,12 +185,43 @@ typedef struct pla_report {
 PLA_API pla_status pla_train(const pla_data *data, const pla_options *options, pla_model **model,
                              pla_report *report, pla_error *error);
 
-/* Trains on a stream: visits each row of `batch` once, in order, and changes `model` in place.
- * Batches in sequence give the same model as one cyclic epoch over all their rows. The options'
- * order, keep, max_epochs and init are not used; balanced and standardize, which need all the rows,
- * are refused. On failure the model is unchanged. No other thread may be using the model. */
+/* How the training or update that last gave `model` its weights went for one classifier. Returns
+ * false if there was none, or there is no such classifier. */
+PLA_API bool pla_model_report(const pla_model *model, size_t classifier, pla_report *report);
+
+/* Trains on a stream: visits each row of `batch` once, in order, and changes `model` in place. A
+ * batch costs by its own entries, however wide the model is. Batches in sequence give the same
+ * model as one cyclic epoch over all their rows. The options' order, keep, max_epochs and init are
+ * not used; balanced and standardize, which need all the rows, are refused. On failure the model is
+ * unchanged. No other thread may be using the model. */
 PLA_API pla_status pla_update(pla_model *model, const pla_data *batch, const pla_options *options,
                               pla_report *report, pla_error *error);
+
+/* Training that is fed its rows, and can be stopped and resumed at any of them. Unlike pla_update
+ * it counts across batches, so it keeps the limits and the average. Feeding it all the rows in each
+ * epoch gives the models of pla_train in cyclic order. One thread may use it at a time. */
+typedef struct pla_trainer pla_trainer;
+
+/* Starts from the weights and classes of `start`, which it copies. The options' order and init are
+ * not used, and balanced, standardize, batch and the pocket are refused. It keeps an average unless
+ * `keep` is PLA_KEEP_LAST. The callback and its context must outlive it. */
+PLA_API pla_status pla_trainer_create(const pla_model *start, const pla_options *options,
+                                      pla_trainer **trainer, pla_error *error);
+
+/* Releases a trainer. NULL is allowed. */
+PLA_API void pla_trainer_free(pla_trainer *trainer);
+
+/* Visits each row of `batch` once, in order, with every classifier that has not stopped. A bad
+ * batch changes nothing. After an overflow or a cancellation, every further call fails. */
+PLA_API pla_status pla_trainer_feed(pla_trainer *trainer, const pla_data *batch, pla_error *error);
+
+/* Ends an epoch, and returns whether any classifier wants another. */
+PLA_API bool pla_trainer_end_epoch(pla_trainer *trainer);
+
+/* Makes a model of the weights so far: PLA_KEEP_LAST or PLA_KEEP_AVERAGE. Training may go on.
+ * `report` may be NULL; a classifier that has not stopped reports PLA_STOP_MAX_EPOCHS. */
+PLA_API pla_status pla_trainer_model(const pla_trainer *trainer, pla_keep keep, pla_model **model,
+                                     pla_report *report, pla_error *error);
 
 typedef struct pla_trial {
     pla_report report;
@@ -188,6 +245,12 @@ PLA_API pla_status pla_predict(const pla_model *model, const pla_matrix *x, unsi
 /* Writes the rule's score, for each row one per classifier. */
 PLA_API pla_status pla_score(const pla_model *model, const pla_matrix *x, unsigned threads,
                              double *scores, pla_error *error);
+
+/* Either or both of those, for work that may be long: an output may be NULL. Of the options, it
+ * uses the threads and the progress callback, which can cancel it. */
+PLA_API pla_status pla_apply(const pla_model *model, const pla_matrix *x,
+                             const pla_options *options, int32_t *labels, double *scores,
+                             pla_error *error);
 
 /* As pla_score, divided by |w| without the bias: the signed distance to each plane. Fails if a
  * classifier's weights are all zero, since it then has no plane. */

@@ -125,10 +125,69 @@ static inline void f64_sums(const f64v *v, double *sums)
     simde_mm256_storeu_pd(sums, f64_sums256(v[0], v[1], v[2], v[3]));
 }
 
-static inline group i16_sums(const i32v *v)
+static inline f32v f32_sqrt(f32v v)
 {
-    return i32_sums256((simde__m256i)v[0], (simde__m256i)v[1], (simde__m256i)v[2],
-                       (simde__m256i)v[3]);
+    return simde_mm256_sqrt_ps(v);
+}
+
+static inline f32v f32_signed(f32v v, const int32_t *labels, int32_t positive)
+{
+    const simde__m256i same =
+        simde_mm256_cmpeq_epi32(simde_mm256_loadu_si256(labels), simde_mm256_set1_epi32(positive));
+    return simde_mm256_xor_ps(v, simde_mm256_andnot_ps((f32v)same, simde_mm256_set1_ps(-0.0F)));
+}
+
+static inline unsigned f32_above(f32v a, f32v b)
+{
+    return (unsigned)simde_mm256_movemask_ps((f32v)(a > b));
+}
+
+static inline f32v f32_max(f32v a, f32v b)
+{
+    return simde_mm256_max_ps(a, b);
+}
+
+static inline f32v f32_min(f32v a, f32v b)
+{
+    return simde_mm256_min_ps(a, b);
+}
+
+static inline float f32_highest(f32v v)
+{
+    return f32_highest256(v);
+}
+
+static inline f32v f32_from_f64(f64v low, f64v high)
+{
+    return simde_mm256_insertf128_ps(simde_mm256_castps128_ps256(simde_mm256_cvtpd_ps(low)),
+                                     simde_mm256_cvtpd_ps(high), 1);
+}
+
+static inline f32v f32_from_i32(i32v v)
+{
+    return simde_mm256_cvtepi32_ps((simde__m256i)v);
+}
+
+static inline void f32_load_columns(const float *p, size_t stride, f32v *columns)
+{
+    f32v rows[4];
+    for (size_t r = 0; r < 4; r++)
+        rows[r] = load_two_fours(p + r * stride, 4 * stride);
+    TRANSPOSE_FOURS(simde_mm256, rows, columns);
+}
+
+static inline void f32_store_low_bytes(uint8_t *p, f32v v)
+{
+    const simde__m256i fours =
+        simde_mm256_shuffle_epi8((simde__m256i)v, simde_mm256_set1_epi32(0x0c080400));
+    simde_mm_storel_epi64((void *)p,
+                          simde_mm_unpacklo_epi32(simde_mm256_castsi256_si128(fours),
+                                                  simde_mm256_extracti128_si256(fours, 1)));
+}
+
+static inline i16v i16_scaled(i16v v, int16_t factor)
+{
+    return (i16v)simde_mm256_mulhrs_epi16((simde__m256i)v, simde_mm256_set1_epi16(factor));
 }
 
 #endif

@@ -104,12 +104,6 @@ static inline simde__m256d f64_halve(f64v v)
     return _mm512_castpd512_pd256(v) + _mm512_extractf64x4_pd(v, 1);
 }
 
-static inline simde__m256i i32_halve(i32v v)
-{
-    return simde_mm256_add_epi32(_mm512_castsi512_si256((simde__m512i)v),
-                                 _mm512_extracti64x4_epi64((simde__m512i)v, 1));
-}
-
 static inline float f32_sum(f32v v)
 {
     return f32_sum256(f32_halve(v));
@@ -131,9 +125,71 @@ static inline void f64_sums(const f64v *v, double *sums)
         sums, f64_sums256(f64_halve(v[0]), f64_halve(v[1]), f64_halve(v[2]), f64_halve(v[3])));
 }
 
-static inline group i16_sums(const i32v *v)
+static inline f32v f32_sqrt(f32v v)
 {
-    return i32_sums256(i32_halve(v[0]), i32_halve(v[1]), i32_halve(v[2]), i32_halve(v[3]));
+    return _mm512_sqrt_ps(v);
+}
+
+static inline f32v f32_signed(f32v v, const int32_t *labels, int32_t positive)
+{
+    const __mmask16 other =
+        _mm512_cmpneq_epi32_mask(_mm512_loadu_si512(labels), _mm512_set1_epi32(positive));
+    return _mm512_mask_xor_ps(v, other, v, _mm512_set1_ps(-0.0F));
+}
+
+static inline unsigned f32_above(f32v a, f32v b)
+{
+    return _mm512_cmp_ps_mask(a, b, _CMP_GT_OQ);
+}
+
+static inline f32v f32_max(f32v a, f32v b)
+{
+    return _mm512_max_ps(a, b);
+}
+
+static inline f32v f32_min(f32v a, f32v b)
+{
+    return _mm512_min_ps(a, b);
+}
+
+static inline float f32_highest(f32v v)
+{
+    return f32_highest256(
+        simde_mm256_max_ps(_mm512_castps512_ps256(v), _mm512_extractf32x8_ps(v, 1)));
+}
+
+static inline f32v f32_from_halves(simde__m256 low, simde__m256 high)
+{
+    return _mm512_insertf32x8(_mm512_castps256_ps512(low), high, 1);
+}
+
+static inline f32v f32_from_f64(f64v low, f64v high)
+{
+    return f32_from_halves(_mm512_cvtpd_ps(low), _mm512_cvtpd_ps(high));
+}
+
+static inline f32v f32_from_i32(i32v v)
+{
+    return _mm512_cvtepi32_ps((simde__m512i)v);
+}
+
+static inline void f32_load_columns(const float *p, size_t stride, f32v *columns)
+{
+    f32v rows[4];
+    for (size_t r = 0; r < 4; r++)
+        rows[r] = f32_from_halves(load_two_fours(p + r * stride, 4 * stride),
+                                  load_two_fours(p + (r + 8) * stride, 4 * stride));
+    TRANSPOSE_FOURS(_mm512, rows, columns);
+}
+
+static inline void f32_store_low_bytes(uint8_t *p, f32v v)
+{
+    simde_mm_storeu_si128((void *)p, _mm512_cvtepi32_epi8((simde__m512i)v));
+}
+
+static inline i16v i16_scaled(i16v v, int16_t factor)
+{
+    return (i16v)_mm512_mulhrs_epi16((simde__m512i)v, _mm512_set1_epi16(factor));
 }
 
 #endif

@@ -121,18 +121,6 @@ static inline void f64_sums(const f64v *v, double *sums)
     simde_vst1q_f64(sums + 2, simde_vpaddq_f64(v[2], v[3]));
 }
 
-static inline group i16_sums(const i32v *v)
-{
-    return simde_vcvtq_f32_s32(
-        simde_vpaddq_s32(simde_vpaddq_s32(v[0], v[1]), simde_vpaddq_s32(v[2], v[3])));
-}
-
-static inline group group_load_f64(const double *p)
-{
-    return simde_vcombine_f32(simde_vcvt_f32_f64(simde_vld1q_f64(p)),
-                              simde_vcvt_f32_f64(simde_vld1q_f64(p + 2)));
-}
-
 static inline group group_sqrt(group v)
 {
     return vsqrtq_f32(v);
@@ -147,6 +135,73 @@ static inline group group_signed(group v, const int32_t *labels, int32_t positiv
 static inline unsigned group_above(group a, group b)
 {
     return simde_vaddvq_u32(simde_vcgtq_f32(a, b) & (simde_uint32x4_t){1, 2, 4, 8});
+}
+
+static inline f32v f32_sqrt(f32v v)
+{
+    return group_sqrt(v);
+}
+
+static inline f32v f32_signed(f32v v, const int32_t *labels, int32_t positive)
+{
+    return group_signed(v, labels, positive);
+}
+
+static inline unsigned f32_above(f32v a, f32v b)
+{
+    return group_above(a, b);
+}
+
+static inline f32v f32_max(f32v a, f32v b)
+{
+    return simde_vmaxq_f32(a, b);
+}
+
+static inline f32v f32_min(f32v a, f32v b)
+{
+    return simde_vminq_f32(a, b);
+}
+
+static inline float f32_highest(f32v v)
+{
+    return simde_vmaxvq_f32(v);
+}
+
+static inline f32v f32_from_f64(f64v low, f64v high)
+{
+    return simde_vcombine_f32(simde_vcvt_f32_f64(low), simde_vcvt_f32_f64(high));
+}
+
+static inline f32v f32_from_i32(i32v v)
+{
+    return simde_vcvtq_f32_s32(v);
+}
+
+static inline void f32_load_columns(const float *p, size_t stride, f32v *columns)
+{
+    f32v rows[4];
+    for (size_t r = 0; r < 4; r++)
+        rows[r] = simde_vld1q_f32(p + r * stride);
+    const f32v low_02 = simde_vzip1q_f32(rows[0], rows[2]);
+    const f32v low_13 = simde_vzip1q_f32(rows[1], rows[3]);
+    const f32v high_02 = simde_vzip2q_f32(rows[0], rows[2]);
+    const f32v high_13 = simde_vzip2q_f32(rows[1], rows[3]);
+    columns[0] = simde_vzip1q_f32(low_02, low_13);
+    columns[1] = simde_vzip2q_f32(low_02, low_13);
+    columns[2] = simde_vzip1q_f32(high_02, high_13);
+    columns[3] = simde_vzip2q_f32(high_02, high_13);
+}
+
+static inline void f32_store_low_bytes(uint8_t *p, f32v v)
+{
+    const simde_uint8x16_t low = {0, 4, 8, 12};
+    const uint32_t bytes = ((simde_uint32x4_t)simde_vqtbl1q_u8((simde_uint8x16_t)v, low))[0];
+    memcpy(p, &bytes, sizeof bytes);
+}
+
+static inline i16v i16_scaled(i16v v, int16_t factor)
+{
+    return simde_vqrdmulhq_s16(v, simde_vdupq_n_s16(factor));
 }
 
 #endif

@@ -9,6 +9,7 @@
 #include <math.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 enum { F32_LANES = 1, F64_LANES = 1, I16_LANES = 1, GROUP_LANES = 1, REGISTERS = 16 };
 
@@ -108,16 +109,6 @@ static inline void f64_sums(const f64v *v, double *sums)
     *sums = *v;
 }
 
-static inline group i16_sums(const i32v *v)
-{
-    return (float)*v;
-}
-
-static inline group group_load_f64(const double *p)
-{
-    return (float)*p;
-}
-
 static inline group group_sqrt(group v)
 {
     return sqrtf(v);
@@ -133,6 +124,72 @@ static inline group group_signed(group v, const int32_t *labels, int32_t positiv
 static inline unsigned group_above(group a, group b)
 {
     return a > b;
+}
+
+/* The same three, for whole vectors. */
+static inline f32v f32_sqrt(f32v v)
+{
+    return group_sqrt(v);
+}
+
+static inline f32v f32_signed(f32v v, const int32_t *labels, int32_t positive)
+{
+    return group_signed(v, labels, positive);
+}
+
+static inline unsigned f32_above(f32v a, f32v b)
+{
+    return a > b;
+}
+
+/* Either one, if one is NaN. */
+static inline f32v f32_max(f32v a, f32v b)
+{
+    return a > b ? a : b;
+}
+
+static inline f32v f32_min(f32v a, f32v b)
+{
+    return a < b ? a : b;
+}
+
+/* The greatest lane. */
+static inline float f32_highest(f32v v)
+{
+    return v;
+}
+
+/* The lanes of `low` and then those of `high`, as far as they fit. */
+static inline f32v f32_from_f64(f64v low, f64v high)
+{
+    (void)high;
+    return (float)low;
+}
+
+static inline f32v f32_from_i32(i32v v)
+{
+    return (float)v;
+}
+
+/* Lane r of columns[k] becomes p[r * stride + k], for k below GROUP_LANES. */
+static inline void f32_load_columns(const float *p, size_t stride, f32v *columns)
+{
+    (void)stride;
+    *columns = *p;
+}
+
+/* Stores the lowest 8 bits of each lane. */
+static inline void f32_store_low_bytes(uint8_t *p, f32v v)
+{
+    uint32_t bits;
+    memcpy(&bits, &v, sizeof bits);
+    *p = (uint8_t)bits;
+}
+
+/* v * factor / 2^15 to the nearest integer. Neither may be -2^15. */
+static inline i16v i16_scaled(i16v v, int16_t factor)
+{
+    return (i16v)((v * factor + (1 << 14)) >> 15);
 }
 
 #endif

@@ -128,22 +128,70 @@ static inline void f64_sums(const f64v *v, double *sums)
                                          simde_mm_unpackhi_pd(v[i], v[i + 1]));
 }
 
-static inline simde__m128i interleaved_sums(simde__m128i a, simde__m128i b)
+static inline f32v f32_sqrt(f32v v)
 {
-    return simde_mm_add_epi32(simde_mm_unpacklo_epi32(a, b), simde_mm_unpackhi_epi32(a, b));
+    return group_sqrt(v);
 }
 
-static inline group i16_sums(const i32v *v)
+static inline f32v f32_signed(f32v v, const int32_t *labels, int32_t positive)
 {
-    const simde__m128i ac = interleaved_sums((simde__m128i)v[0], (simde__m128i)v[2]);
-    const simde__m128i bd = interleaved_sums((simde__m128i)v[1], (simde__m128i)v[3]);
-    return simde_mm_cvtepi32_ps(interleaved_sums(ac, bd));
+    return group_signed(v, labels, positive);
 }
 
-static inline group group_load_f64(const double *p)
+static inline unsigned f32_above(f32v a, f32v b)
 {
-    return simde_mm_movelh_ps(simde_mm_cvtpd_ps(simde_mm_loadu_pd(p)),
-                              simde_mm_cvtpd_ps(simde_mm_loadu_pd(p + 2)));
+    return group_above(a, b);
+}
+
+static inline f32v f32_max(f32v a, f32v b)
+{
+    return simde_mm_max_ps(a, b);
+}
+
+static inline f32v f32_min(f32v a, f32v b)
+{
+    return simde_mm_min_ps(a, b);
+}
+
+static inline float f32_highest(f32v v)
+{
+    return highest_of_four(v);
+}
+
+static inline f32v f32_from_f64(f64v low, f64v high)
+{
+    return simde_mm_movelh_ps(simde_mm_cvtpd_ps(low), simde_mm_cvtpd_ps(high));
+}
+
+static inline f32v f32_from_i32(i32v v)
+{
+    return simde_mm_cvtepi32_ps((simde__m128i)v);
+}
+
+static inline void f32_load_columns(const float *p, size_t stride, f32v *columns)
+{
+    f32v rows[4];
+    for (size_t r = 0; r < 4; r++)
+        rows[r] = simde_mm_loadu_ps(p + r * stride);
+    TRANSPOSE_FOURS(simde_mm, rows, columns);
+}
+
+static inline void f32_store_low_bytes(uint8_t *p, f32v v)
+{
+    const simde__m128i low = (simde__m128i)((i32v)v & 0xff);
+    const simde__m128i shorts = simde_mm_packs_epi32(low, low);
+    const int32_t bytes = simde_mm_cvtsi128_si32(simde_mm_packus_epi16(shorts, shorts));
+    memcpy(p, &bytes, sizeof bytes);
+}
+
+/* Without a rounding multiply, the product's lower half gives the last bit and the rounding. */
+static inline i16v i16_scaled(i16v v, int16_t factor)
+{
+    const simde__m128i factors = simde_mm_set1_epi16(factor);
+    const simde__m128i low =
+        simde_mm_srli_epi16(simde_mm_mullo_epi16((simde__m128i)v, factors), 14);
+    return 2 * (i16v)simde_mm_mulhi_epi16((simde__m128i)v, factors) +
+           (i16v)simde_mm_avg_epu16(low, simde_mm_setzero_si128());
 }
 
 #endif

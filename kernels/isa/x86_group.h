@@ -33,4 +33,23 @@ static inline float sum_of_four(simde__m128 v)
     return v[0] + v[1];
 }
 
+static inline float highest_of_four(simde__m128 v)
+{
+    v = simde_mm_max_ps(v, simde_mm_movehl_ps(v, v));
+    return simde_mm_max_ss(v, simde_mm_shuffle_ps(v, v, 1))[0];
+}
+
+/* Transposes each square of four lanes by four vectors, with the intrinsics of any width. */
+#define TRANSPOSE_FOURS(prefix, rows, columns)                                                     \
+    do {                                                                                           \
+        const f64v low_01 = (f64v)prefix##_unpacklo_ps((rows)[0], (rows)[1]);                      \
+        const f64v low_23 = (f64v)prefix##_unpacklo_ps((rows)[2], (rows)[3]);                      \
+        const f64v high_01 = (f64v)prefix##_unpackhi_ps((rows)[0], (rows)[1]);                     \
+        const f64v high_23 = (f64v)prefix##_unpackhi_ps((rows)[2], (rows)[3]);                     \
+        (columns)[0] = (f32v)prefix##_unpacklo_pd(low_01, low_23);                                 \
+        (columns)[1] = (f32v)prefix##_unpackhi_pd(low_01, low_23);                                 \
+        (columns)[2] = (f32v)prefix##_unpacklo_pd(high_01, high_23);                               \
+        (columns)[3] = (f32v)prefix##_unpackhi_pd(high_01, high_23);                               \
+    } while (0)
+
 #endif

@@ -53,22 +53,17 @@ static inline simde__m256d f64_sums256(simde__m256d a, simde__m256d b, simde__m2
     return simde_mm256_unpacklo_pd(ac, bd) + simde_mm256_unpackhi_pd(ac, bd);
 }
 
-static inline simde__m256i interleaved_sums(simde__m256i a, simde__m256i b)
+static inline float f32_highest256(simde__m256 v)
 {
-    return simde_mm256_add_epi32(simde_mm256_unpacklo_epi32(a, b),
-                                 simde_mm256_unpackhi_epi32(a, b));
+    return highest_of_four(
+        simde_mm_max_ps(simde_mm256_castps256_ps128(v), simde_mm256_extractf128_ps(v, 1)));
 }
 
-static inline group i32_sums256(simde__m256i a, simde__m256i b, simde__m256i c, simde__m256i d)
+/* Four floats from p, and four from `offset` further on. */
+static inline simde__m256 load_two_fours(const float *p, size_t offset)
 {
-    const simde__m256i sums = interleaved_sums(interleaved_sums(a, c), interleaved_sums(b, d));
-    return simde_mm_cvtepi32_ps(simde_mm_add_epi32(simde_mm256_castsi256_si128(sums),
-                                                   simde_mm256_extracti128_si256(sums, 1)));
-}
-
-static inline group group_load_f64(const double *p)
-{
-    return simde_mm256_cvtpd_ps(simde_mm256_loadu_pd(p));
+    return simde_mm256_insertf128_ps(simde_mm256_castps128_ps256(simde_mm_loadu_ps(p)),
+                                     simde_mm_loadu_ps(p + offset), 1);
 }
 
 #endif

@@ -5,7 +5,7 @@
 #include <pla/generate.h>
 #include <pla/io.h>
 
-#include "core/error.h"
+#include "core/base/error.h"
 
 #define LENGTH(array) (sizeof(array) / sizeof *(array))
 

@@ -1,7 +1,7 @@
 #include "cli/files.h"
 #include "cli/machine.h"
 #include "cli/options.h"
-#include "core/element.h"
+#include "core/base/element.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,6 +3,7 @@
 
 #include "cli/cgroup.h"
 #include "cli/signals.h"
+#include "core/base/error.h"
 
 #include <math.h>
 #include <sched.h>
@@ -47,8 +48,7 @@ static void *insist_on(void *memory, double bytes)
     if (memory)
         return memory;
     char message[256];
-    snprintf(message, sizeof message, "pla: out of memory, asking for %.0f MiB\n" MEMORY_CURE,
-             ceil(bytes / (1 << 20)));
+    snprintf(message, sizeof message, "pla: " OUT_OF_MEMORY_BY "\n", bytes * 0x1p-20);
     exit_abruptly(message);
 }
 

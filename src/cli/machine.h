@@ -13,8 +13,6 @@ size_t container_memory(void);
 /* Seconds on a clock that never goes back. */
 double now(void);
 
-#define MEMORY_CURE "Use fewer rows, features or classes, or give the command more memory.\n"
-
 /* Zeroed memory. If there is none, the command ends with a message and changes no file. */
 __attribute__((returns_nonnull)) void *allocate(size_t count, size_t size);
 

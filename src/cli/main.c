@@ -95,8 +95,6 @@ static int report_failure(const command *chosen, pla_status status, const pla_er
     fputs("pla: ", stderr);
     print_text(stderr, error->message);
     fputs("\n", stderr);
-    if (status == PLA_ERROR_MEMORY)
-        fputs(MEMORY_CURE, stderr);
     if (status == PLA_ERROR_ARGUMENT)
         fprintf(stderr, "Try 'pla %s%s--help'.\n", chosen ? chosen->name : "", chosen ? " " : "");
     return status == PLA_ERROR_ARGUMENT || status == PLA_ERROR_BACKEND ? EXIT_USAGE : EXIT_FAILURE;

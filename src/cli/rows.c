@@ -1,10 +1,25 @@
 #include "cli/rows.h"
 
 #include "cli/machine.h"
-#include "core/matrix.h"
+#include "core/base/element.h"
 
 #include <math.h>
 #include <stdlib.h>
+
+static size_t row_start(const pla_matrix *x, size_t row)
+{
+    return x->starts ? x->starts[row] : row * (x->stride ? x->stride : x->features);
+}
+
+static size_t row_length(const pla_matrix *x, size_t row)
+{
+    return x->starts ? x->starts[row + 1] - x->starts[row] : x->features;
+}
+
+size_t stored_values(const pla_matrix *x)
+{
+    return x->starts ? x->starts[x->rows] - x->starts[0] : x->rows * x->features;
+}
 
 static size_t entry_feature(const pla_matrix *x, size_t row, size_t entry)
 {
@@ -23,7 +38,7 @@ pla_matrix slice_rows(const pla_matrix *x, size_t first, size_t count)
     if (x->starts)
         slice.starts += first;
     else
-        slice.values = row_values(x, first);
+        slice.values = (const char *)x->values + row_start(x, first) * type_size(x->type);
     return slice;
 }
 

@@ -4,6 +4,8 @@
 
 #include <pla/pla.h>
 
+size_t stored_values(const pla_matrix *x);
+
 pla_matrix slice_rows(const pla_matrix *x, size_t first, size_t count);
 
 double cell_value(const pla_matrix *x, size_t row, size_t feature);

@@ -3,7 +3,7 @@
 #include "cli/files.h"
 #include "cli/print.h"
 #include "cli/progress.h"
-#include "core/matrix.h"
+#include "cli/rows.h"
 
 #include <csv.h>
 #include <math.h>

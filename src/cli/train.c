@@ -5,6 +5,7 @@
 #include "cli/print.h"
 #include "cli/progress.h"
 #include "cli/trace.h"
+#include "core/base/options.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -106,14 +107,9 @@ static pla_status count_errors(const training_run *run, const pla_dataset *datas
                  error);
 }
 
-static bool is_plain_rule(const pla_options *o)
-{
-    return !o->init && o->margin == 0 && !o->balanced && !o->standardize && !o->batch;
-}
-
 static pla_status apply_theorem(training_run *run, pla_error *error)
 {
-    if (run->trials->report.stop != PLA_STOP_SEPARATED || !is_plain_rule(&run->options))
+    if (run->trials->report.stop != PLA_STOP_SEPARATED || !is_plain_rule(&run->options, NULL))
         return PLA_OK;
     const size_t classifiers = pla_model_classifiers(run->model);
     pla_convergence *each = allocate(classifiers, sizeof *each);

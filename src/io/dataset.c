@@ -6,7 +6,7 @@
 #include "io/labels.h"
 #include "io/labels_file.h"
 
-#include "core/float_mode.h"
+#include "core/base/float_mode.h"
 
 #include <math.h>
 

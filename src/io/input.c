@@ -1,5 +1,6 @@
 #include "io/input.h"
 
+#include "core/base/sized.h"
 #include "io/columns/gather.h"
 #include "io/columns/match.h"
 #include "io/features/indexes.h"
@@ -10,22 +11,19 @@
 /* The struct first ended here, with padding after `delimiter`. Later fields must lie beyond all of
  * that, since a caller's padding may hold anything. */
 #define SHORTEST_OPTIONS offsetof(pla_read_options, numeric)
+HAS_NO_TAIL_PADDING(pla_read_options, decimal);
 
 void pla_read_options_init(pla_read_options *options, size_t size)
 {
-    memset(options, 0, size);
-    options->size = size;
+    write_sized(options, size, &(pla_read_options)PLA_READ_OPTIONS_INIT, sizeof *options);
 }
 
 static pla_status take_options(pla_read_options *options, const pla_read_options *given,
                                pla_error *error)
 {
     pla_read_options_init(options, sizeof *options);
-    if (given && (given->size < SHORTEST_OPTIONS || given->size > sizeof *given ||
-                  given->size % _Alignof(pla_read_options)))
+    if (given && (given->size < SHORTEST_OPTIONS || !read_sized(given, options, sizeof *options)))
         return FAIL(error, PLA_ERROR_ARGUMENT, "read options must start as PLA_READ_OPTIONS_INIT");
-    if (given)
-        memcpy(options, given, given->size);
     if ((unsigned)options->header > PLA_HEADER_NO ||
         (unsigned)options->missing > PLA_MISSING_MEAN ||
         (unsigned)options->index_base > PLA_INDEX_BASE_1 ||

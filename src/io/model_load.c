@@ -1,8 +1,9 @@
 /* Reading a model file, and checking every part of it. */
 #include "io/document.h"
 #include "io/labels.h"
+#include "io/rows.h"
 
-#include "core/float_mode.h"
+#include "core/base/float_mode.h"
 
 #include <math.h>
 
@@ -10,7 +11,7 @@ typedef struct loader {
     source source;
     document document;
     pla_schema *schema;
-    double *weights; /* a copy, unless the document has them in one piece */
+    rows weights; /* a copy, unless the document has them in one piece */
     int32_t *labels;
 } loader;
 
@@ -129,50 +130,68 @@ static pla_status read_width(const loader *l, const json_t *weights)
     return l->schema->features ? PLA_OK : invalid(l, "weights", "hold arrays of numbers");
 }
 
-/* Checks a vector and, unless `values` is NULL, writes it over the zeros there. */
+typedef struct entries {
+    size_t count;
+    const double *values;
+    const double *indices; /* NULL if there is a value for every feature */
+} entries;
+
+static size_t feature_of(entries v, size_t i)
+{
+    return v.indices ? (size_t)v.indices[i] : i;
+}
+
 static pla_status read_vector(const loader *l, const char *key, const json_t *vector,
-                              double *values)
+                              entries *found)
 {
     size_t features = l->schema->features;
     if (!json_is_object(vector)) {
         numbers dense = pla_document_numbers(&l->document, vector);
+        *found = (entries){dense.count, dense.values, NULL};
         if (!dense.values || dense.count != features)
             return invalid(l, key, "have one number for each feature");
-        if (values)
-            memcpy(values, dense.values, features * sizeof *values);
         return PLA_OK;
     }
     numbers indices = member(l, vector, "indices");
     numbers stored = member(l, vector, "values");
+    *found = (entries){stored.count, stored.values, indices.values};
     if (!indices.values || !stored.values || indices.count != stored.count)
         return invalid(l, key, "have as many values as indices");
-    for (size_t i = 0; i < indices.count; i++) {
+    for (size_t i = 0; i < indices.count; i++)
         if (!is_whole_within(indices.values[i], i ? (size_t)indices.values[i - 1] + 1 : 0,
                              features - 1))
             return invalid(l, key, "have ascending indices, from 0 and below the feature count");
-        if (values)
-            values[(size_t)indices.values[i]] = stored.values[i];
-    }
     return PLA_OK;
 }
 
-static pla_status read_weights(loader *l, const json_t *vectors, const double **weights)
+static pla_status copy_weights(loader *l, const json_t *vectors)
 {
-    size_t count = json_array_size(vectors);
-    size_t features = l->schema->features;
-    bool dense = true;
-    for (size_t k = 0; k < count; k++) {
-        TRY(read_vector(l, "weights", json_array_get(vectors, k), NULL));
-        dense &= json_is_array(json_array_get(vectors, k));
+    rows *copy = &l->weights;
+    bool done = pla_rows_start(copy, l->schema->features, true);
+    for (; done && copy->count < json_array_size(vectors); copy->count++) {
+        entries v;
+        TRY(read_vector(l, "weights", json_array_get(vectors, copy->count), &v));
+        for (size_t i = 0; done && i < v.count; i++)
+            done = rows_add_entry(copy, feature_of(v, i), v.values[i]);
+        done = done && pla_rows_end_sparse(copy);
     }
-    *weights = pla_document_numbers(&l->document, json_array_get(vectors, 0)).values;
-    if (dense)
-        return PLA_OK;
-    *weights = l->weights = calloc(count, features * sizeof *l->weights);
-    if (!l->weights)
-        return source_out_of_memory(&l->source);
-    for (size_t k = 0; k < count; k++)
-        TRY(read_vector(l, "weights", json_array_get(vectors, k), l->weights + k * features));
+    return done ? PLA_OK : source_out_of_memory(&l->source);
+}
+
+static pla_status read_weights(loader *l, const json_t *vectors, pla_matrix *weights)
+{
+    *weights =
+        (pla_matrix){PLA_F64, .rows = json_array_size(vectors), .features = l->schema->features};
+    for (size_t k = weights->rows; k-- > 0;) {
+        entries v;
+        TRY(read_vector(l, "weights", json_array_get(vectors, k), &v));
+        weights->values = v.values;
+        if (v.indices) {
+            TRY(copy_weights(l, vectors));
+            *weights = pla_rows_view(&l->weights);
+            break;
+        }
+    }
     return PLA_OK;
 }
 
@@ -277,10 +296,14 @@ static pla_status read_missing(const loader *l)
         return invalid(l, "missing", "be \"drop\" or \"mean\"");
     if (!field(l, "means"))
         return PLA_OK;
+    entries means;
+    TRY(read_vector(l, "means", field(l, "means"), &means));
     schema->means = calloc(schema->features, sizeof *schema->means);
     if (!schema->means)
         return source_out_of_memory(&l->source);
-    return read_vector(l, "means", field(l, "means"), schema->means);
+    for (size_t i = 0; i < means.count; i++)
+        schema->means[feature_of(means, i)] = means.values[i];
+    return PLA_OK;
 }
 
 IN_DEFAULT_MODE pla_status load(loader *l, bool indexed, pla_model **model, pla_error *error)
@@ -300,13 +323,13 @@ IN_DEFAULT_MODE pla_status load(loader *l, bool indexed, pla_model **model, pla_
         return invalid(l, "weights", "hold one array for two classes, and else one for each");
     if (bias.count != classifiers)
         return invalid(l, "bias", "hold one number for each array of weights");
-    const double *weights = NULL;
+    pla_matrix weights;
     TRY(read_width(l, vectors));
     TRY(read_layout(l));
     TRY(read_missing(l));
     TRY(read_weights(l, vectors, &weights));
-    return pla_model_create(l->schema->features, classes, indexed ? NULL : integer_labels(l),
-                            weights, bias.values, model, error);
+    return pla_model_from_matrix(&weights, classes, indexed ? NULL : integer_labels(l), bias.values,
+                                 model, error);
 }
 
 /* Releases the loader, whose source opened with `status`. */
@@ -324,7 +347,7 @@ static pla_status finish(loader *l, pla_status status, pla_model **model, pla_sc
         pla_schema_free(l->schema);
     pla_source_close(&l->source);
     pla_document_free(&l->document);
-    free(l->weights);
+    pla_rows_free(&l->weights);
     free(l->labels);
     return status;
 }

@@ -2,8 +2,8 @@
 #include "io/labels.h"
 #include "io/output.h"
 
-#include "core/error.h"
-#include "core/float_mode.h"
+#include "core/base/error.h"
+#include "core/base/float_mode.h"
 
 #include <inttypes.h>
 #include <jansson.h>
@@ -12,10 +12,22 @@
 /* Narrower vectors are always written in full, which is easier to read. */
 enum { LEAST_SPARSE = 1024 };
 
-/* Negative zero is kept, since a model must come back bit for bit. */
-static bool is_stored(double value)
+/* The means, or else a classifier's weights. */
+typedef struct vector {
+    const double *values;
+    size_t count;
+    const pla_model *model;
+    size_t classifier;
+} vector;
+
+/* The first value from j on that is not +0. A model must come back bit for bit, so -0 is kept. */
+static size_t next_stored(const vector *v, size_t j)
 {
-    return value != 0 || signbit(value);
+    if (v->model)
+        return pla_model_next_weight(v->model, v->classifier, j);
+    while (j < v->count && v->values[j] == 0 && !signbit(v->values[j]))
+        j++;
+    return j;
 }
 
 static void write_number(FILE *file, double value, bool first)
@@ -37,20 +49,21 @@ static void write_array(FILE *file, const double *values, size_t count)
     (void)fputc(']', file);
 }
 
-static void write_vector(FILE *file, const double *values, size_t count)
+static void write_vector(FILE *file, vector v)
 {
     size_t stored = 0;
-    for (size_t j = 0; j < count; j++)
-        stored += is_stored(values[j]);
-    if (count < LEAST_SPARSE || stored > count / 4) {
-        write_array(file, values, count);
+    for (size_t j = 0; stored <= v.count / 4 && (j = next_stored(&v, j)) < v.count; j++)
+        stored++;
+    if (v.count < LEAST_SPARSE || stored > v.count / 4) {
+        write_array(file, v.values, v.count);
         return;
     }
     for (int pass = 0; pass < 2; pass++) {
         (void)fputs(pass ? "], \"values\": [" : "{\"indices\": [", file);
-        for (size_t j = 0, written = 0; written < stored; j++)
-            if (is_stored(values[j]))
-                write_number(file, pass ? values[j] : (double)j, written++ == 0);
+        for (size_t j = 0, written = 0; written < stored; j++) {
+            j = next_stored(&v, j);
+            write_number(file, pass ? v.values[j] : (double)j, written++ == 0);
+        }
     }
     (void)fputs("]}", file);
 }
@@ -119,7 +132,7 @@ static bool write_schema(FILE *file, const pla_schema *schema)
                       schema->missing == PLA_MISSING_DROP ? "drop" : "mean");
     if (schema->means) {
         (void)fputs("  \"means\": ", file);
-        write_vector(file, schema->means, schema->features);
+        write_vector(file, (vector){schema->means, .count = schema->features});
         (void)fputs(",\n", file);
     }
     return true;
@@ -156,7 +169,7 @@ IN_DEFAULT_MODE bool write_model(FILE *file, const pla_model *model, const pla_s
     (void)fputs(",\n  \"weights\": [", file);
     for (size_t k = 0; k < pla_model_classifiers(model); k++) {
         (void)fputs(k ? ",\n    " : "\n    ", file);
-        write_vector(file, pla_model_weights(model) + k * features, features);
+        write_vector(file, (vector){pla_model_weights(model) + k * features, features, model, k});
     }
     (void)fputs("\n  ]\n}\n", file);
     return true;

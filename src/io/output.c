@@ -1,6 +1,6 @@
 #include "io/output.h"
 
-#include "core/error.h"
+#include "core/base/error.h"
 #include "io/gzip.h"
 
 #include <errno.h>

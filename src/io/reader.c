@@ -2,7 +2,7 @@
 #include "io/columns/gather.h"
 #include "io/input.h"
 
-#include "core/float_mode.h"
+#include "core/base/float_mode.h"
 
 enum { BATCH_ROWS = 1 << 13, BATCH_BYTES = 1 << 20 };
 

@@ -2,7 +2,7 @@
 #ifndef PLA_IO_ROWS_H
 #define PLA_IO_ROWS_H
 
-#include "core/element.h"
+#include "core/base/element.h"
 #include "io/buffer.h"
 
 #include <pla/pla.h>
@@ -52,7 +52,7 @@ static inline double rows_cell(const rows *r, size_t row, size_t feature)
 }
 
 /* These three fail if memory is short. The first makes zeroed or earlier rows into no rows of
- * doubles. The others build a sparse row, from entries in any order. */
+ * doubles. The others build a sparse row, from entries in any order; the caller counts it. */
 bool pla_rows_start(rows *r, size_t features, bool sparse);
 
 static inline bool rows_add_entry(rows *r, size_t feature, double value)

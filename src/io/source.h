@@ -2,7 +2,7 @@
 #ifndef PLA_IO_SOURCE_H
 #define PLA_IO_SOURCE_H
 
-#include "core/error.h"
+#include "core/base/error.h"
 #include "io/text.h"
 
 #include <iconv.h>

@@ -79,6 +79,6 @@ Test(machine, running_out_of_memory_gives_the_size_and_a_cure_and_leaves_no_file
     }
     const outcome result = finish(process);
     cr_expect_eq(result.status, 1);
-    contains(result.err, "out of memory, asking for 1099511627776 MiB\nUse fewer rows");
+    contains(result.err, "out of memory: 1099511627776.0 MiB more were needed; allow more memory");
     cr_expect_str_empty(run("ls"));
 }

@@ -1,95 +1,325 @@
-/* Rows built to sit where each term of the sieve's bound is all that keeps it from clearing a
- * mistake. */
+/* Each bound against the error that is measured where it is nearly reached. A bound must hold, and
+ * the input must come near it, or the test would not notice a weaker one. */
+#include "core/scan/anchor.h"
+#include "core/scan/exact.h"
+#include "core/scan/lanes.h"
+#include "core/scan/screen.h"
 #include "problems.h"
 
 #include <criterion/criterion.h>
+#include <math.h>
+#include <stdlib.h>
 
-enum { ROWS = 256, FEATURES = 32 };
+enum { FEATURES = 4096, ROWS = 64 };
 
-typedef struct fixture {
-    float x[ROWS][FEATURES];
-    int32_t labels[ROWS];
-    float norms[ROWS];
-    float anchors[ROWS];
-    double w[FEATURES + 8];
-} fixture;
+static double x[ROWS * FEATURES];
+static double w[FEATURES];
+static const int32_t LABELS[MAX_BLOCK];
 
-/* Every label is +1, and the bias makes row 0 a tie, which is a mistake. */
-static void expect_row_0_to_be_left(fixture *f, double multiple)
+static void expect_tight(double error, double bound, double least_share, const char *what)
 {
-    const backend *b = pla_backend_table();
-    const span all = {f->x,          sizeof f->x[0],      FEATURES,
-                      ROWS,          .labels = f->labels, .norms = f->norms,
-                      .extent = ROWS};
-    b->filters[ARITHMETIC_F32].measure(&all, 0, ROWS, f->norms);
-    const layout l = {.type = PLA_F32, .features = FEATURES};
-    const plane p = {f->w, -pla_rule_score(&l, f->x[0], (plane){f->w, 0})};
-    const double length = pla_norm(PLA_F64, FEATURES, p.w, p.bias);
+    cr_assert(fabs(error) <= bound, "%s on %s: %g passes %g", what, pla_backend(), error, bound);
+    cr_assert(fabs(error) >= least_share * bound, "%s on %s: %g is far from %g", what,
+              pla_backend(), error, bound);
+}
 
+static sequence dense_rows(size_t rows, size_t features)
+{
+    samples data = {.labels = LABELS};
+    cr_assert(
+        !pla_matrix_open(&(pla_matrix){PLA_F64, x, rows, .features = features}, &data.x, NULL));
+    return in_row_order(&data, (scaling){0});
+}
+
+/* For the first row of x. One estimator reads the rows in place. Five pack them, and have the
+ * longest sums. */
+static void expect_tight_band(packing p, size_t features, double least_share, const char *what)
+{
+    const sequence q = dense_rows(1, features);
+    const plane weights = {w, 0};
+    for (size_t count = 1; count <= 5; count += 4) {
+        pool memory = {0};
+        judge j;
+        pla_judge_open(&j, pla_packed_rows(&q, p), NULL, 0, &memory);
+        estimator *e = pla_estimators_open(p, features, count, &memory);
+        pla_estimator_set(e, p, features, weights, 0);
+        pla_judge_estimate(&j, 0, e, count);
+        const estimates *found = j.estimates;
+        expect_tight(found->scores[0][0] -
+                         pla_rule_score(q.data.x.form, row_at(&q.data.x, 0), weights),
+                     e->error * found->norms[0] + e->length * found->slacks[0],
+                     count == 1 && !has_integers(p) ? 0 : least_share, what);
+        pla_pool_release(&memory);
+    }
+}
+
+/* Each of `sums` partial sums starts large, and then loses every product to rounding. */
+static void fill_lost_products(size_t sums, double unit)
+{
+    for (size_t j = 0; j < FEATURES; j++)
+        x[j] = w[j] = j < sums ? 64 : 64 * (float)sqrt(0.98 * unit);
+}
+
+Test(estimates, allow_for_sums_that_lose_every_product)
+{
+    FOR_EACH_BACKEND (name) {
+        fill_lost_products(pla_simd()->lanes, 0x1p-24);
+        expect_tight_band(AS_FLOATS, FEATURES, 0.7, "floats");
+    }
+}
+
+/* A deep pass over a panel has one sum for each estimator. */
+Test(estimates, allow_for_a_panels_longer_sums)
+{
+    const sequence q = dense_rows(1, FEATURES);
+    fill_lost_products(1, 0x1p-24);
+    FOR_EACH_BACKEND (name) {
+        pool memory = {0};
+        judge j;
+        pla_judge_open(&j, pla_packed_rows(&q, AS_PANELS), NULL, 0, &memory);
+        estimator *e = pla_estimators_open(AS_PANELS, FEATURES, 8, &memory);
+        pla_estimator_set(e, AS_PANELS, FEATURES, (plane){w, 0}, 0);
+        pla_judge_estimate(&j, 0, e, 8);
+        expect_tight(j.estimates->scores[0][0] -
+                         pla_rule_score(q.data.x.form, row_at(&q.data.x, 0), (plane){w, 0}),
+                     e->error * j.estimates->norms[0] + e->length * j.estimates->slacks[0], 0.7,
+                     "panels");
+        pla_pool_release(&memory);
+    }
+}
+
+Test(estimates, allow_for_narrowing_one_value)
+{
+    x[0] = w[0] = 1024 * (1 + 0.99 * 0x1p-24);
+    FOR_EACH_BACKEND (name)
+        expect_tight_band(AS_FLOATS, 1, 0.05, "narrowing");
+}
+
+Test(estimates, allow_for_weights_that_underflow)
+{
+    x[0] = 1e10;
+    w[0] = 0x1p-151;
+    FOR_EACH_BACKEND (name)
+        expect_tight_band(AS_FLOATS, 1, 0x1p-82, "underflow");
+}
+
+Test(estimates, allow_for_residuals_that_all_point_one_way)
+{
+    for (int sign = -1; sign <= 1; sign += 2) {
+        for (size_t j = 0; j < 500; j++) {
+            x[j] = sign * (j ? 3.49 : sign > 0 ? 255 : 254);
+            w[j] = j ? 1 : 0;
+        }
+        FOR_EACH_BACKEND (name)
+            expect_tight_band(AS_BYTES, 500, 0.9, "residuals");
+    }
+}
+
+Test(estimates, allow_for_residuals_of_shorts)
+{
+    for (size_t j = 0; j < 500; j++) {
+        x[j] = j ? -3.49 : -1023;
+        w[j] = j ? 1 : 0;
+    }
+    FOR_EACH_BACKEND (name)
+        expect_tight_band(AS_SHORTS, 500, 0.9, "residuals");
+}
+
+/* The row is nearly all zeros, which are bytes of 255, so its sums dwarf its norm. */
+Test(estimates, allow_for_the_roundings_of_a_large_zero)
+{
+    static const size_t widths[] = {FEATURES - 3, FEATURES - 1, FEATURES};
+    for (size_t j = 0; j < FEATURES; j++) {
+        x[j] = j ? 0 : -254;
+        w[j] = j ? INT16_MAX - 2 : 0;
+    }
+    FOR_EACH_BACKEND (name)
+        for (size_t i = 0; i < 3; i++)
+            expect_tight_band(AS_BYTES, widths[i], 0, "the zero");
+}
+
+/* The largest products, in sums that would pass 32 bits if a run were twice as long. */
+Test(estimates, sum_integers_in_runs_that_fit)
+{
+    for (size_t j = 0; j < FEATURES; j++)
+        x[j] = w[j] = 1;
+    FOR_EACH_BACKEND (name) {
+        expect_tight_band(AS_BYTES, FEATURES, 0, "runs of bytes");
+        expect_tight_band(AS_SHORTS, FEATURES, 0, "runs of shorts");
+    }
+}
+
+Test(estimates, allow_for_weights_that_all_round_one_way)
+{
+    for (size_t j = 0; j < 500; j++) {
+        x[j] = j ? 255 : 0;
+        w[j] = j ? 0.49 : 32000;
+    }
+    FOR_EACH_BACKEND (name) {
+        expect_tight_band(AS_BYTES, 500, 0.6, "weights for bytes");
+        expect_tight_band(AS_SHORTS, 500, 0.6, "weights for shorts");
+    }
+}
+
+/* Scans rows that are all mistakes, and compares the estimator with the weights that they give. */
+static void expect_tight_drift(packing p, size_t rows, size_t features, double eta, double growth,
+                               double least_share, const char *what)
+{
+    const sequence q = dense_rows(rows, features);
+    const rule r = {eta, 1e30, 0};
+    const packed_rows packed = pla_packed_rows(&q, p);
     pool memory = {0};
-    screen sc;
-    pla_screen_open(&sc, FEATURES, 1, &memory);
-    sc.anchors = f->anchors;
-    pla_screen_watch(&sc, p, length, 0);
-    pla_screen_rebuild(&sc, b, &l, &all, 0, 0);
-    sc.multiple = multiple;
+    const packer room = pla_packer_open(&packed, &memory);
+    const block b = pla_packed_block(&packed, 0, &room);
+    const scan_rule scanned = pla_scan_rule(&r, &packed, &memory);
+    estimator *e = pla_estimators_open(p, features, 1, &memory);
+    plane truth = {pla_pool_array(&memory, features, sizeof *w), 0};
+    for (size_t j = 0; j < features; j++)
+        truth.w[j] = w[j];
+    pla_estimator_set(e, p, features, truth, growth);
+    e->notes = pla_pool_array(&memory, rows, sizeof *e->notes);
+    e->end = (uint32_t)b.count;
+    pla_simd()->packed[p].scan(&b, 0, &scanned, e, 1);
+    cr_assert(e->noted > 8, "%s", what);
 
-    byte_copy copy;
-    sieve sv;
-    sifted left;
-    cr_assert(pla_byte_copy_make(&copy, b, PLA_F32, &all, 1, &memory));
-    pla_sieve_open(&sv, FEATURES, 0, &memory);
-    pla_sieve_follow(&sv, b, &copy, &sc, p, length, 0);
-    pla_sieve_sift(&sv, b, &copy, &all, 0, 8, &left);
-    cr_assert(left.span.count > 0 && left.places[0] == 0, "%s", pla_backend());
-    pla_screen_close(&sc);
+    /* The update that ends a scan early is noted but not made. */
+    for (size_t i = 0; i < e->noted - (e->end < b.count); i++)
+        rule_update(q.data.x.form, &r, row_at(&q.data.x, i), eta, &truth);
+    double squares = 0;
+    for (size_t j = 0; j < features; j++) {
+        const double stand_in =
+            has_integers(p) ? ((int16_t *)e->w)[j] * (double)e->unit : ((float *)e->w)[j];
+        squares += (stand_in - truth.w[j]) * (stand_in - truth.w[j]);
+    }
+    expect_tight(sqrt(squares), e->error, least_share, what);
+    expect_tight(pla_norm(PLA_F64, features, truth.w, 0), 1.001 * e->length, 0.4, "the length");
     pla_pool_release(&memory);
 }
 
-/* Columns from 0 to 191.25, which the copy widens to 255 steps of 1 from -31.875. */
-static void fill_ranges(fixture *f)
+static void fill_rows(size_t rows, size_t features, double first, double others)
 {
-    for (size_t i = 0; i < ROWS; i++)
-        for (size_t j = 0; j < FEATURES; j++)
-            f->x[i][j] = i % 2 ? 191.25F : 0;
+    for (size_t e = 0; e < rows * features; e++)
+        x[e] = e % features ? others : first;
 }
 
-Test(sieve, allows_for_residuals_that_all_point_one_way)
+Test(scans, allow_for_updates_that_floats_lose)
 {
-    static fixture f;
-    fill_ranges(&f);
-    for (size_t j = 0; j < FEATURES; j++) {
-        f.x[0][j] = 0.125F - 0.49F + 1;
-        f.w[j] = 1;
-    }
-    FOR_EACH_BACKEND (name)
-        expect_row_0_to_be_left(&f, 0);
-}
-
-Test(sieve, allows_for_weights_that_all_round_one_way)
-{
-    static fixture f;
-    fill_ranges(&f);
-    for (size_t j = 0; j < FEATURES; j++) {
-        f.x[0][j] = 191.125F; /* a whole number of steps */
-        f.w[j] = j ? 0.51 : INT16_MAX;
-    }
-    FOR_EACH_BACKEND (name)
-        expect_row_0_to_be_left(&f, 0);
-}
-
-Test(sieve, allows_for_the_rounding_of_its_anchors)
-{
-    static fixture f;
-    generator g = {1};
-    fill_ranges(&f);
+    fill_rows(MAX_BLOCK, 1, 0.99, 0);
+    w[0] = 0x1p24;
     FOR_EACH_BACKEND (name) {
-        for (size_t trial = 0; trial < 20; trial++) {
-            for (size_t j = 0; j < FEATURES; j++) {
-                f.x[0][j] = (float)(191 * uniform(&g));
-                f.w[j] = uniform(&g) - 0.5;
-            }
-            expect_row_0_to_be_left(&f, 1);
+        expect_tight_drift(AS_PANELS, MAX_BLOCK, 1, 1, 0, 0.2, "panels");
+        expect_tight_drift(AS_FLOATS, MAX_BLOCK, 1, 1, 0, 0.2, "floats");
+    }
+}
+
+Test(scans, allow_for_steps_and_products_that_all_round_one_way)
+{
+    fill_rows(ROWS, 500, 255, 127);
+    FOR_EACH_BACKEND (name) /* with a unit of 1 */
+        expect_tight_drift(AS_BYTES, ROWS, 500, 1.49 / 256, INT16_MAX - 2, 0.9, "bytes");
+    fill_rows(ROWS, 500, 1023, 511);
+    FOR_EACH_BACKEND (name)
+        expect_tight_drift(AS_SHORTS, ROWS, 500, 1.49 / 1024, INT16_MAX - 2, 0.9, "shorts");
+}
+
+Test(scans, allow_for_residuals_that_add_up)
+{
+    fill_rows(ROWS, 500, 255, 0.49);
+    FOR_EACH_BACKEND (name)
+        expect_tight_drift(AS_BYTES, ROWS, 500, 1, 255 * (ROWS + 1), 0.4, "residual updates");
+}
+
+Test(scans, stop_before_an_integer_overflows)
+{
+    fill_rows(ROWS, 500, 255, 255);
+    FOR_EACH_BACKEND (name) {
+        expect_tight_drift(AS_BYTES, ROWS, 500, 1, 255 * 20, 0, "the range, from bytes");
+        expect_tight_drift(AS_SHORTS, ROWS, 500, 1, 255 * 20, 0, "the range, from shorts");
+    }
+}
+
+Test(lanes, allow_for_sums_that_lose_every_product)
+{
+    static uint32_t columns[FEATURES];
+    for (uint32_t j = 0; j < FEATURES; j++) {
+        columns[j] = j;
+        w[j] = 1;
+        x[j] = j ? (float)(0.98 * 0x1p-24) : 1;
+    }
+    const form f = {PLA_F64, sizeof *columns};
+    const row entries = {x, columns, FEATURES};
+    FOR_EACH_BACKEND (name) {
+        pool memory = {0};
+        lane_groups *l = pla_lanes_open(FEATURES, 3, false, &memory);
+        pla_lanes_set(l, 1, (plane){w, 0}, 0, FEATURES);
+        const lane_ranks found = pla_simd()->rank_lanes(l->of, &(lanes_row){f, entries, columns});
+        cr_assert(found.winner == 1 && found.second == 0);
+        expect_tight(found.best - pla_rule_score(f, entries, (plane){w, 0}), found.band, 0.3,
+                     "lanes");
+        pla_pool_release(&memory);
+    }
+}
+
+/* Equal products, of which the rule's last 2048 sums each lose nearly half a unit. At the smaller
+ * scale their squares underflow. */
+Test(vector_scores, allow_for_another_order_of_sums)
+{
+    const form f = {PLA_F64, 0};
+    const row values = {x, NULL, FEATURES};
+    for (int tiny = 0; tiny <= 1; tiny++) {
+        for (size_t j = 0; j < FEATURES; j++) {
+            x[j] = tiny ? 0x1p-540 : 1;
+            w[j] = 1 + 0.49 * 0x1p-41;
+        }
+        FOR_EACH_BACKEND (name) {
+            double band;
+            const double score = pla_banded_score(f, values, (plane){w, 0}, &band);
+            expect_tight(score - pla_rule_score(f, values, (plane){w, 0}), band, tiny ? 0 : 0.04,
+                         "doubles");
         }
     }
+}
+
+/* The weights have not moved, so the anchor's own rounding is all the error. */
+Test(anchor, allows_for_rounding_its_scores)
+{
+    const sequence q = dense_rows(1, MAX_LANES);
+    const plane weights = {w, 0};
+    x[0] = 1024;
+    w[0] = 1 + 0.99 * 0x1p-24;
+    pool memory = {0};
+    anchor a;
+    pla_anchor_open(&a, &q, &memory);
+    pla_anchor_set(&a, weights);
+    estimator *e = pla_estimators_open(AS_BYTES, MAX_LANES, 1, &memory);
+    pla_anchor_estimator(&a, e, weights, 0);
+    expect_tight(a.scores[0] - x[0] * w[0], e->error * x[0], 0.1, "the anchor");
+    pla_pool_release(&memory);
+}
+
+/* The room for weights that have come `distance` from `multiple` times the snapshot (1, 0). */
+static double room_at(double multiple, double distance, double radius, double margin)
+{
+    pool memory = {0};
+    screen sc;
+    pla_screen_open(&sc, 2, NULL, &memory);
+    sc.snapshot.w[0] = sc.snapshot_squared = 1;
+    sc.radius = radius;
+    sc.listed = true;
+    pla_screen_watch(&sc, (plane){(double[]){multiple, distance}, 0}, margin);
+    pla_pool_release(&memory);
+    return sc.room;
+}
+
+Test(screen, allows_for_a_distance_whose_square_is_lost_to_rounding)
+{
+    cr_assert(room_at(1, 1e-8, 0.9e-8, 0) <= 0);
+    cr_assert(room_at(1, 1e-8, 1e-6, 0) > 0);
+}
+
+Test(screen, leaves_no_more_room_than_the_radius_and_the_margin_do)
+{
+    expect_tight(room_at(2, 0.3, 0.4, 5), 0.9999 * (2 * 0.4 - 0.3), 0.99, "longer weights");
+    expect_tight(room_at(0.5, 0.1, 0.8, 0.2), 0.9999 * (0.5 * 0.8 - 0.1 - 0.5 * 0.2), 0.99,
+                 "shorter weights");
 }

@@ -12,10 +12,10 @@ static bool one_in(generator *g, uint32_t n)
 
 static pla_options draw_options(generator *g)
 {
-    static const double etas[] = {1, 1, 0.1, 0.1, 0.5, 3, 1e-3, 1e-45};
+    static const double etas[] = {1, 1, 0.1, 0.1, 0.5, 3, 1e-3, 1e-45, 1e-323, 1e140};
     static const double margins[] = {0.1, 1, 2.5, 1000};
     pla_options o = PLA_OPTIONS_INIT;
-    o.eta = etas[random_below(g, 8)];
+    o.eta = etas[random_below(g, one_in(g, 4) ? 10 : 8)];
     o.seed = random_bits(g);
     o.order = (pla_order)(one_in(g, 3) ? random_below(g, 4) : random_below(g, 2));
     o.keep = (pla_keep)random_below(g, 4);
@@ -35,9 +35,11 @@ static pla_model *draw_model(generator *g, const problem *p)
 {
     const size_t count = p->classes * (p->features + 1);
     const double unit = one_in(g, 2) ? 1 : one_in(g, 2) ? 0.1 : 6400;
+    const uint32_t share = p->features > 4096 ? 200 : 1 + random_below(g, 2);
+    const double zero = one_in(g, 4) && share < 3 ? -0.0 : 0;
     double *values = zeros(count, sizeof *values);
     for (size_t j = 0; j < count; j++)
-        values[j] = ((double)random_below(g, 11) - 5) * unit;
+        values[j] = one_in(g, share) ? ((double)random_below(g, 11) - 5) * unit : zero;
     pla_model *model;
     cr_assert_eq(
         pla_model_create(p->features, p->classes, NULL, values + p->classes, values, &model, NULL),
@@ -46,18 +48,53 @@ static pla_model *draw_model(generator *g, const problem *p)
     return model;
 }
 
+typedef struct shape {
+    size_t rows;
+    size_t features;
+    size_t classes;
+} shape;
+
+enum { WIDE, LONG, MANY_CLASSES, WIDE_AND_SPARSE, RARE_SHAPES, ONE_RARE_IN = 15 };
+
+/* Each rare shape passes the limits of some block, tile or set. */
+static shape draw_shape(generator *g, unsigned kind)
+{
+    shape s = {random_below(g, 90),
+               1 + random_below(g, one_in(g, 10)  ? 150
+                                   : one_in(g, 2) ? 40
+                                                  : 9),
+               one_in(g, 3) ? 3 + random_below(g, one_in(g, 4) ? 16 : 4) : 2};
+    if (kind == WIDE)
+        s = (shape){random_below(g, 40), 150 + random_below(g, one_in(g, 4) ? 9000 : 1200),
+                    smaller(s.classes, 7)};
+    if (kind == LONG)
+        s = (shape){random_below(g, one_in(g, 8) ? 20000 : 2500), smaller(s.features, 70),
+                    smaller(s.classes, 4)};
+    if (kind == MANY_CLASSES)
+        s = (shape){s.rows, smaller(s.features, 20), 20 + random_below(g, 120)};
+    if (kind == WIDE_AND_SPARSE)
+        s = (shape){random_below(g, 25), 4000 + random_below(g, 6000), smaller(s.classes, 4)};
+    s.rows += s.classes;
+    return s;
+}
+
 static const char *try_case(uint64_t seed)
 {
     generator g = {seed};
     pla_options o = draw_options(&g);
-    const pla_type type = (pla_type)(PLA_F64 + random_below(&g, 3));
-    const flavour kind = type == PLA_U8 ? (flavour)(BYTES + random_below(&g, 3))
-                                        : (flavour)random_below(&g, FLAVOUR_COUNT);
-    const size_t classes = one_in(&g, 3) ? 3 + random_below(&g, 4) : 2;
-    const bool long_one = o.keep != PLA_KEEP_POCKET && one_in(&g, 30);
-    const size_t rows = classes + random_below(&g, long_one ? 2500 : 90);
-    const size_t features = 1 + random_below(&g, one_in(&g, 10) ? 150 : one_in(&g, 2) ? 40 : 9);
-    problem p = make_problem(&g, rows, features, classes, kind, type, one_in(&g, 2) ? 0 : 0.2);
+    const unsigned rare = one_in(&g, ONE_RARE_IN) ? random_below(&g, RARE_SHAPES) : RARE_SHAPES;
+    const pla_type type = (pla_type)(PLA_F64 + random_below(&g, rare == WIDE_AND_SPARSE ? 2 : 3));
+    const flavour kind = rare == WIDE_AND_SPARSE ? VERY_SPARSE
+                         : type == PLA_U8        ? (flavour)(BYTES + random_below(&g, 3))
+                                                 : (flavour)random_below(&g, FLAVOUR_COUNT);
+    const shape s = draw_shape(&g, rare);
+    const size_t rows = s.rows;
+    /* The oracle's pocket takes a pass for each update. */
+    if (rare != RARE_SHAPES && o.keep == PLA_KEEP_POCKET)
+        o.max_updates = 1 + random_below(&g, rare == MANY_CLASSES ? 4 : 50);
+    if (rare != RARE_SHAPES)
+        o.max_epochs = 1 + o.max_epochs / 3;
+    problem p = make_problem(&g, rows, s.features, s.classes, kind, type, one_in(&g, 2) ? 0 : 0.2);
     if (one_in(&g, 8)) {
         p.weights = zeros(rows, sizeof *p.weights);
         for (size_t i = 0; i < rows; i++)
@@ -68,9 +105,13 @@ static const char *try_case(uint64_t seed)
     while (!pla_backend_select(pla_backend_name(random_below(&g, 5))))
         continue;
 
-    const bool sparse = one_in(&g, kind == INDICATORS ? 2 : 6);
+    const bool sparse =
+        rare == WIDE_AND_SPARSE || one_in(&g, kind == INDICATORS || kind == VERY_SPARSE ? 2 : 6);
     pla_data view = make_view(&p, type, sparse, one_in(&g, 3) ? random_below(&g, 5) : 0);
-    const char *fault = differs_from_oracle(&p, &view, &o, (hooks){.eager = one_in(&g, 2)});
+    if (sparse && one_in(&g, 2))
+        use_indexes(&view, one_in(&g, 2) ? 4 : 8);
+    const unsigned policy = sparse && one_in(&g, 2) ? BY_LANES : random_below(&g, POLICIES);
+    const char *fault = differs_from_oracle(&p, &view, &o, (hooks){.policy = test_policy(policy)});
     free_view(&view);
     pla_model_free(init);
     free_problem(&p);

@@ -54,12 +54,13 @@ static uint64_t kernel_checksum(void)
     return sum;
 }
 
-static void mix_model(uint64_t *sum, const pla_data *view, const pla_options *options, bool eager)
+static void mix_model(uint64_t *sum, const pla_data *view, const pla_options *options,
+                      policy_fn *policy)
 {
     pla_model *model;
     size_t errors;
     double loss;
-    if (pla_train_with(view, options, (hooks){.eager = eager}, &model, NULL, NULL) ||
+    if (pla_train_with(view, options, (hooks){.policy = policy}, &model, NULL, NULL) ||
         pla_evaluate(model, view, 1, &errors, &loss, NULL, NULL))
         abort();
     for (size_t k = 0; k < pla_model_classifiers(model); k++) {
@@ -91,7 +92,7 @@ static uint64_t model_checksum(void)
         options.standardize = i % 19 == 0;
         options.max_epochs = 6;
         options.seed = i;
-        mix_model(&sum, &view, &options, i % 5 != 0);
+        mix_model(&sum, &view, &options, test_policy((unsigned)(i / 2 % POLICIES)));
         free_view(&view);
         free_problem(&p);
     }

@@ -3,6 +3,7 @@
 
 #include <criterion/criterion.h>
 #include <math.h>
+#include <pla/generate.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -115,9 +116,7 @@ Test(training, two_epochs_then_three_and_a_stream_all_equal_five)
         pla_model *streamed;
         cr_assert(!pla_model_create(37, 3, NULL, NULL, NULL, &streamed, NULL));
         for (size_t visit = 0; visit < 5 * p.rows; visit += 3) {
-            pla_data batch = {view.x, view.labels + visit % p.rows, NULL};
-            batch.x.values = row_values(&view.x, visit % p.rows);
-            batch.x.rows = 3;
+            const pla_data batch = slice_view(&view, visit % p.rows, 3);
             cr_assert(!pla_update(streamed, &batch, NULL, NULL, NULL));
         }
         expect_same_model(streamed, trained(&view, &five, NULL));
@@ -301,4 +300,126 @@ Test(progress, a_callback_cancels_an_endless_run)
         cr_assert(seen[0] == 3 && seen[1] > 0);
     }
     free_problem(&p);
+}
+
+static bool cancel_at_once(void *context, double fraction)
+{
+    ++*(size_t *)context;
+    return fraction < 0;
+}
+
+Test(progress, a_callback_that_has_cancelled_is_not_called_again)
+{
+    problem p = make_problem(&(generator){1}, 20000, 20, 3, BELL, PLA_F64, 0.3);
+    const pla_data data = dense(20000, 20, p.x, p.labels);
+    for (unsigned threads = 1; threads <= 4; threads += 3) {
+        size_t calls = 0;
+        pla_trial trials[8];
+        pla_options options = cyclic(100);
+        options.threads = threads;
+        options.progress = cancel_at_once;
+        options.context = &calls;
+        cr_assert_eq(pla_repeat(&data, NULL, &options, 8, trials, NULL, NULL), PLA_ERROR_CANCELLED);
+        cr_assert_eq(calls, 1);
+    }
+    free_problem(&p);
+}
+
+Test(progress, a_callback_cancels_a_long_prediction)
+{
+    enum { ROWS = 40000, CLASSES = 200 };
+    pla_model *model;
+    double seen[2] = {0, 0};
+    pla_options options = PLA_OPTIONS_INIT;
+    options.progress = cancel_on_third_call;
+    options.context = seen;
+    const pla_matrix x = {PLA_U8, zeros(ROWS, 1), ROWS, .features = 1};
+    int32_t *labels = zeros(ROWS, sizeof *labels);
+    cr_assert(!pla_model_create(1, CLASSES, NULL, NULL, NULL, &model, NULL));
+    cr_assert_eq(pla_apply(model, &x, &options, labels, NULL, NULL), PLA_ERROR_CANCELLED);
+    cr_assert(seen[0] == 3 && seen[1] < 0.9);
+    pla_model_free(model);
+    free(labels);
+    free((void *)x.values);
+}
+
+Test(options, a_shorter_struct_takes_defaults_for_the_rest_and_a_longer_is_refused)
+{
+    const pla_data data = dense(3, 2, LI_HANG_X, LI_HANG_Y);
+    const size_t shorter = offsetof(pla_options, init);
+    pla_options options;
+    memset(&options, 0xAB, sizeof options);
+    pla_options_init(&options, shorter);
+    cr_assert(options.size == shorter && options.eta == 1 &&
+              *(unsigned char *)&options.init == 0xAB);
+    expect_same_model(trained(&data, &options, NULL), trained(&data, NULL, NULL));
+    options.size = sizeof options + sizeof(size_t);
+    expect_refusal(&data, &options, PLA_ERROR_ARGUMENT, "later release");
+
+    pla_recipe recipe;
+    pla_generator *made;
+    pla_recipe_init(&recipe, offsetof(pla_recipe, seed));
+    cr_assert(recipe.features == 2 && !pla_generator_create(&recipe, &made, NULL));
+    pla_generator_free(made);
+}
+
+Test(reports, each_classifier_has_its_own)
+{
+    /* The middle class cannot be separated from the others. */
+    const pla_data data = dense(3, 1, (double[]){-1, 0, 1}, (int32_t[]){0, 1, 2});
+    const pla_options options = cyclic(50);
+    pla_report total;
+    pla_report each[4];
+    pla_model *model = trained(&data, &options, &total);
+    for (size_t k = 0; k < 4; k++)
+        cr_assert_eq(pla_model_report(model, k, &each[k]), k < 3);
+    cr_assert(each[0].stop == PLA_STOP_SEPARATED && each[0].epochs < 50);
+    cr_assert(each[1].stop == PLA_STOP_MAX_EPOCHS && each[1].epochs == 50);
+    cr_assert_eq(each[0].updates + each[1].updates + each[2].updates, total.updates);
+    pla_model_free(model);
+    cr_assert(!pla_model_create(1, 2, NULL, NULL, NULL, &model, NULL));
+    cr_assert_not(pla_model_report(model, 0, each));
+    pla_model_free(model);
+}
+
+Test(evaluation, the_loss_counts_subnormal_scores)
+{
+    pla_model *model;
+    size_t errors;
+    double loss;
+    const pla_data data = dense(2, 1, (double[]){0x1p-1074, 0x3p-1074}, (int32_t[]){0, 0});
+    cr_assert(!pla_model_create(1, 2, NULL, (double[]){1}, NULL, &model, NULL));
+    cr_assert(!pla_evaluate(model, &data, 1, &errors, &loss, NULL, NULL));
+    cr_assert(errors == 2 && loss == 0x4p-1074);
+    pla_model_free(model);
+}
+
+/* One row in twenty is rare, and lies among the others, so the fewest errors come from ignoring it.
+ */
+Test(training, balanced_classes_are_also_balanced_when_weights_are_chosen)
+{
+    enum { ROWS = 2000 };
+    static double x[ROWS];
+    static int32_t labels[ROWS];
+    generator g = {1};
+    for (size_t i = 0; i < ROWS; i++) {
+        labels[i] = i % 20 == 0;
+        x[i] = uniform(&g) + uniform(&g) + 0.7 * labels[i];
+    }
+    const pla_data data = dense(ROWS, 1, x, labels);
+    for (pla_keep keep = PLA_KEEP_AUTO; keep <= PLA_KEEP_POCKET; keep += 2) {
+        for (uint64_t seed = 0; seed < 8; seed++) {
+            pla_options options = PLA_OPTIONS_INIT;
+            options.balanced = true;
+            options.keep = keep;
+            options.seed = seed;
+            options.max_epochs = 5;
+            size_t errors;
+            size_t confusion[4];
+            pla_model *model = trained(&data, &options, NULL);
+            cr_assert(!pla_evaluate(model, &data, 1, &errors, NULL, confusion, NULL));
+            cr_assert_gt(confusion[3], 60, "%zu of 100 rare rows are found", confusion[3]);
+            pla_model_free(model);
+        }
+    }
 }

@@ -53,15 +53,32 @@ static bool accept_point(void *context, const pla_trace_point *point)
     return true;
 }
 
+static pla_status stream(const pla_data *data, const pla_model *start, double *sum)
+{
+    pla_trainer *t;
+    pla_model *model = NULL;
+    pla_status status = pla_trainer_create(start, NULL, &t, NULL);
+    if (!status)
+        status = pla_trainer_feed(t, data, NULL);
+    if (!status)
+        status = pla_trainer_model(t, PLA_KEEP_AVERAGE, &model, NULL, NULL);
+    *sum += model ? *pla_model_bias(model) : 0;
+    pla_model_free(model);
+    pla_trainer_free(t);
+    return status;
+}
+
 /* Uses every function that allocates, and sums up their results. */
-static pla_status exercise(const pla_data *data, const pla_options *options, double *sum)
+static pla_status exercise(const pla_data *data, const pla_options *options, unsigned policy,
+                           double *sum)
 {
     pla_model *model;
     pla_trial trials[2];
     pla_convergence bounds[3];
     size_t errors;
     const pla_options plain = PLA_OPTIONS_INIT;
-    pla_status status = pla_train_with(data, options, (hooks){.eager = true}, &model, NULL, NULL);
+    pla_status status =
+        pla_train_with(data, options, (hooks){.policy = test_policy(policy)}, &model, NULL, NULL);
     if (!status)
         status = pla_update(model, data, &plain, NULL, NULL);
     if (!status)
@@ -73,6 +90,8 @@ static pla_status exercise(const pla_data *data, const pla_options *options, dou
     if (!status)
         status = pla_trace(data, options, PLA_TRACE_BY_EPOCH, accept_point, sum, NULL);
     if (!status)
+        status = stream(data, model, sum);
+    if (!status)
         *sum += (double)(trials[1].report.updates + trials[1].test_errors);
     pla_model_free(model);
     return status;
@@ -80,24 +99,31 @@ static pla_status exercise(const pla_data *data, const pla_options *options, dou
 
 Test(memory, each_failed_allocation_is_a_status_or_harmless_and_leaks_nothing)
 {
-    for (unsigned i = 0; i < 8; i++) {
-        problem p = make_problem(&(generator){i}, 40, i == 0 ? 33 : 3, 2 + i % 2, i ? BELL : BYTES,
+    for (unsigned i = 0; i < 9; i++) {
+        problem p = make_problem(&(generator){i}, 40,
+                                 i == 0   ? 33
+                                 : i == 8 ? 5000
+                                          : 3,
+                                 i % 2 || i == 8 ? 3 : 2,
+                                 i == 8 ? VERY_SPARSE
+                                 : i    ? BELL
+                                        : BYTES,
                                  PLA_F32, 0);
-        pla_data view = make_view(&p, i == 3 ? PLA_F64 : PLA_F32, i == 7, 0);
+        pla_data view = make_view(&p, i == 3 ? PLA_F64 : PLA_F32, i >= 7, 0);
         pla_options options = PLA_OPTIONS_INIT;
         options.max_epochs = 8;
-        options.order = (pla_order)(i % 5 % 4);
+        options.order = (pla_order)(i % 8 % 5 % 4);
         options.keep = i == 2 ? PLA_KEEP_POCKET : PLA_KEEP_AUTO;
         options.standardize = i % 4 == 3;
         options.balanced = i == 4;
         options.batch = i == 6;
         double expected;
-        cr_assert(!exercise(&view, &options, &expected));
+        cr_assert(!exercise(&view, &options, i % ROUTES, &expected));
         size_t refusals = 0;
         for (size_t call = 1; call == 1 || calls >= call - 1; call++) {
             double sum;
             arm(call);
-            const pla_status status = exercise(&view, &options, &sum);
+            const pla_status status = exercise(&view, &options, i % ROUTES, &sum);
             armed = false;
             refusals += status == PLA_ERROR_MEMORY;
             if (live || (status ? status != PLA_ERROR_MEMORY : sum != expected))
@@ -110,7 +136,7 @@ Test(memory, each_failed_allocation_is_a_status_or_harmless_and_leaks_nothing)
     }
 }
 
-Test(memory, predicting_a_row_allocates_nothing)
+Test(memory, predicting_or_learning_a_row_allocates_nothing)
 {
     pla_model *model;
     cr_assert(!pla_model_create(2, 3, NULL, (double[]){1, 0, 0, 1, 1, 1}, NULL, &model, NULL));
@@ -118,8 +144,9 @@ Test(memory, predicting_a_row_allocates_nothing)
     int32_t label;
     double scores[3];
     arm(0);
-    const bool failed =
-        pla_predict(model, &row, 4, &label, NULL) || pla_score(model, &row, 4, scores, NULL);
+    const bool failed = pla_predict(model, &row, 4, &label, NULL) ||
+                        pla_score(model, &row, 4, scores, NULL) ||
+                        pla_update(model, &(pla_data){row, &label, NULL}, NULL, NULL, NULL);
     armed = false;
     cr_assert(!failed && calls == 0);
     pla_model_free(model);

@@ -1,4 +1,5 @@
-oracle = static_library('oracle', '../support/oracle.c', '../support/problems.c',
+oracle = static_library('oracle', '../support/oracle.c', '../support/policies.c',
+  '../support/problems.c',
   include_directories: [public_include, private_include],
   dependencies: libm,
 )
@@ -15,7 +16,9 @@ suites = {
   'rule': ['core', 'portable'],
   'bounds': ['core', 'portable'],
   'combinations': 'core',
+  'layouts': 'core',
   'library': 'core',
+  'online': 'core',
   'stages': 'core',
   'theorem': 'core',
 }

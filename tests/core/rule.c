@@ -20,20 +20,26 @@ static void expect_visit(bool updates, pla_type type, size_t count, const double
         pla_model *init;
         cr_assert_eq(pla_model_create(width, 2, NULL, weights, &bias, &init, NULL), PLA_OK);
         pla_data view = make_view(&p, type, false, 0);
+        pla_data sparse = make_view(&p, type, true, 0);
         pla_options options = PLA_OPTIONS_INIT;
         options.init = init;
         options.max_epochs = 1;
         FOR_EACH_BACKEND (name) {
-            pla_model *model;
-            pla_report report;
             int32_t label;
-            cr_assert(
-                !pla_train_with(&view, &options, (hooks){.eager = true}, &model, &report, NULL));
-            cr_assert_eq(report.updates, updates, "%s, width %zu", name, width);
+            for (unsigned policy = 0; policy < ROUTES; policy++) {
+                pla_model *model;
+                pla_report report;
+                cr_assert(!pla_train_with(policy == BY_LANES ? &sparse : &view, &options,
+                                          (hooks){.policy = test_policy(policy)}, &model, &report,
+                                          NULL));
+                cr_assert_eq(report.updates, updates, "%s, route %u, width %zu", name, policy,
+                             width);
+                pla_model_free(model);
+            }
             cr_assert(!pla_predict(init, &view.x, 1, &label, NULL));
             cr_assert_eq(label, !updates, "%s, width %zu", name, width);
-            pla_model_free(model);
         }
+        free_view(&sparse);
         free_view(&view);
         pla_model_free(init);
         free(weights);
@@ -76,8 +82,9 @@ static void expect_the_rule(problem *p, pla_type type, const pla_options *option
 {
     pla_data view = make_view(p, type, false, 0);
     FOR_EACH_BACKEND (name) {
-        for (int eager = 0; eager < 2; eager++) {
-            const char *fault = differs_from_oracle(p, &view, options, (hooks){.eager = eager});
+        for (unsigned policy = 0; policy < POLICIES; policy++) {
+            const char *fault =
+                differs_from_oracle(p, &view, options, (hooks){.policy = test_policy(policy)});
             cr_assert_null(fault, "%s, %zu features: %s differs", name, p->features, fault);
         }
     }

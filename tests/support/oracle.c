@@ -56,12 +56,17 @@ typedef struct learner {
     double *w;
     double *a;
     double *pocket;
-    size_t pocket_errors;
+    double pocket_error;
     uint64_t random;
     uint64_t visits;
     pla_report report;
     bool overflowed;
 } learner;
+
+static double weight_of(const problem *p, size_t i)
+{
+    return p->weights ? p->weights[i] : 1;
+}
 
 static double y_of(const learner *l, size_t i)
 {
@@ -70,7 +75,7 @@ static double y_of(const learner *l, size_t i)
 
 static double step_for(const learner *l, size_t i)
 {
-    return l->o->eta * y_of(l, i) * (l->p->weights ? l->p->weights[i] : 1);
+    return l->o->eta * y_of(l, i) * weight_of(l->p, i);
 }
 
 static double checked_score(learner *l, size_t i)
@@ -82,18 +87,19 @@ static double checked_score(learner *l, size_t i)
 
 static bool is_mistake(learner *l, size_t i)
 {
-    return y_of(l, i) * checked_score(l, i) <= l->o->margin && step_for(l, i) != 0;
+    return y_of(l, i) * checked_score(l, i) <= l->o->margin && weight_of(l->p, i) != 0;
 }
 
 static void offer_pocket(learner *l)
 {
     if (l->o->keep != PLA_KEEP_POCKET)
         return;
-    size_t errors = 0;
+    double error = 0;
     for (size_t i = 0; i < l->p->rows; i++)
-        errors += (checked_score(l, i) > 0) != (y_of(l, i) > 0);
-    if (errors < l->pocket_errors) {
-        l->pocket_errors = errors;
+        if ((checked_score(l, i) > 0) != (y_of(l, i) > 0))
+            error += weight_of(l->p, i);
+    if (l->pocket_error < 0 || error < l->pocket_error) {
+        l->pocket_error = error;
         memcpy(l->pocket, l->w, (l->p->features + 1) * sizeof *l->w);
     }
 }
@@ -180,7 +186,7 @@ static void learn(const problem *p, const pla_options *o, size_t k, double *kept
     l.w = memcpy(zeros(size, sizeof *l.w), kept, size * sizeof *kept);
     l.a = average;
     l.pocket = kept;
-    l.pocket_errors = SIZE_MAX;
+    l.pocket_error = -1;
     offer_pocket(&l);
     size_t *rows = zeros(p->rows, sizeof *rows);
     bool *marked = zeros(p->rows, sizeof *marked);
@@ -202,27 +208,34 @@ static void learn(const problem *p, const pla_options *o, size_t k, double *kept
     free(l.w);
 }
 
+/* The sum of (x - mean)^2 over column j, in row order. It counts the values that it takes. */
+static double deviations(const problem *p, size_t j, double mean, bool skip_zeros, size_t *count)
+{
+    double sum = 0;
+    for (size_t i = 0; i < p->rows; i++) {
+        const double x = p->x[i * p->features + j];
+        if (x != 0 || !skip_zeros) {
+            sum = sum + (x - mean) * (x - mean);
+            ++*count;
+        }
+    }
+    return sum;
+}
+
 static void column_statistics(const problem *p, size_t j, double *mean, double *sd)
 {
-    const size_t d = p->features;
+    const double rows = (double)p->rows;
     double sum = 0;
     bool constant = true;
     for (size_t i = 0; i < p->rows; i++) {
-        sum += p->x[i * d + j];
-        constant &= p->x[i * d + j] == p->x[j];
+        sum = sum + p->x[i * p->features + j];
+        constant &= p->x[i * p->features + j] == p->x[j];
     }
-    const double m = sum / (double)p->rows;
-    double squares = 0;
-    double absent = 0;
-    for (size_t i = 0; i < p->rows; i++) {
-        if (p->uncentred && p->x[i * d + j] == 0)
-            absent++;
-        else
-            squares += (p->x[i * d + j] - m) * (p->x[i * d + j] - m);
-    }
-    *sd = sqrt((squares + absent * (m * m)) / (double)p->rows);
-    if (constant || *sd == 0)
-        *sd = 1;
+    const double m = sum / rows;
+    size_t summed = 0;
+    double squares = deviations(p, j, m, p->uncentred, &summed);
+    squares = squares + (double)(p->rows - summed) * (m * m);
+    *sd = constant || sqrt(squares / rows) == 0 ? 1 : sqrt(squares / rows);
     *mean = p->uncentred ? 0 : m;
 }
 
@@ -241,12 +254,13 @@ static void fold(size_t d, const double *mean, const double *sd, double *plane)
     plane[d] -= dot(d, plane, mean);
 }
 
-static size_t count_errors(const problem *p, const double *planes)
+static double training_error(const problem *p, const double *planes)
 {
-    size_t errors = 0;
+    double error = 0;
     for (size_t i = 0; i < p->rows; i++)
-        errors += oracle_predict(p, planes, i) != p->labels[i];
-    return errors;
+        if (oracle_predict(p, planes, i) != p->labels[i])
+            error += weight_of(p, i);
+    return error;
 }
 
 static double *balanced_weights(const problem *p)
@@ -256,8 +270,8 @@ static double *balanced_weights(const problem *p)
     for (size_t i = 0; i < p->rows; i++)
         members[p->labels[i]]++;
     for (size_t i = 0; i < p->rows; i++)
-        weights[i] = (double)p->rows / ((double)p->classes * members[p->labels[i]]) *
-                     (p->weights ? p->weights[i] : 1);
+        weights[i] =
+            (double)p->rows / ((double)p->classes * members[p->labels[i]]) * weight_of(p, i);
     free(members);
     return weights;
 }
@@ -291,6 +305,8 @@ answer oracle_train(const problem *p, const pla_options *options)
             plane[d] = pla_model_bias(options->init)[k] + dot(d, w, mean);
             for (size_t j = 0; j < d; j++)
                 plane[j] = w[j] * sd[j];
+            for (size_t j = 0; j <= d; j++)
+                plane[j] = plane[j] == 0 ? 0 : plane[j];
         }
         learn(&seen, options, k, plane, average + k * (d + 1), &result);
         fold(d, mean, sd, plane);
@@ -298,9 +314,12 @@ answer oracle_train(const problem *p, const pla_options *options)
     }
 
     result.report.kept = options->keep;
+    problem raw = *p;
+    raw.weights = seen.weights;
     if (options->keep == PLA_KEEP_AUTO)
-        result.report.kept =
-            count_errors(p, average) < count_errors(p, kept) ? PLA_KEEP_AVERAGE : PLA_KEEP_LAST;
+        result.report.kept = training_error(&raw, average) < training_error(&raw, kept)
+                                 ? PLA_KEEP_AVERAGE
+                                 : PLA_KEEP_LAST;
     const bool averaged = result.report.kept == PLA_KEEP_AVERAGE;
     result.planes = averaged ? average : kept;
     for (size_t j = 0; j < values; j++)

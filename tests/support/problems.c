@@ -34,7 +34,7 @@ static double extreme_scale(generator *g, pla_type type)
     return (type == PLA_F64 ? doubles : floats)[random_below(g, 8)];
 }
 
-static double draw_value(generator *g, flavour kind, size_t j)
+static double draw_value(generator *g, flavour kind, size_t j, size_t features)
 {
     static const double column_scales[] = {1, 1e12, 1e-12, 1e3, 1e-5};
     const double small = (double)random_below(g, 7) - 3;
@@ -55,6 +55,8 @@ static double draw_value(generator *g, flavour kind, size_t j)
         return random_below(g, 5) ? 0 : small;
     case COLUMN_SCALES:
         return small * column_scales[j % 5];
+    case VERY_SPARSE: /* the first few features are common, as words are */
+        return random_below(g, (uint32_t)(j < 8 ? 6 : features / 2)) ? 0 : bell(g);
     default:
         return small;
     }
@@ -94,7 +96,7 @@ problem make_problem(generator *g, size_t rows, size_t features, size_t classes,
         if (kind == ROW_SCALES)
             scale = extreme_scale(g, type);
         for (size_t j = 0; j < features; j++) {
-            const double value = draw_value(g, kind, j) * scale;
+            const double value = draw_value(g, kind, j, features) * scale;
             p.x[i * features + j] = type == PLA_F64 ? value : (float)value;
         }
         p.labels[i] = uniform(g) < noise ? (int32_t)random_below(g, (uint32_t)classes)
@@ -157,11 +159,45 @@ pla_data make_view(const problem *p, pla_type type, bool sparse, size_t padding)
                       p->weights};
 }
 
+static void put_index(size_t size, void *indexes, size_t i, size_t value)
+{
+    if (size == sizeof(int32_t))
+        ((int32_t *)indexes)[i] = (int32_t)value;
+    else
+        ((int64_t *)indexes)[i] = (int64_t)value;
+}
+
 void free_view(pla_data *view)
 {
     free((void *)view->x.values);
     free((void *)view->x.starts);
     free((void *)view->x.columns);
+}
+
+void use_indexes(pla_data *view, size_t size)
+{
+    const pla_matrix x = view->x;
+    void *starts = zeros(x.rows + 1, size);
+    void *columns = zeros(x.starts[x.rows], size);
+    for (size_t i = 0; i <= x.rows; i++)
+        put_index(size, starts, i, x.starts[i]);
+    for (size_t e = 0; e < x.starts[x.rows]; e++)
+        put_index(size, columns, e, x.columns[e]);
+    free((void *)x.starts);
+    free((void *)x.columns);
+    view->x = pla_matrix_csr(x.type, x.rows, x.features, x.values, size, starts, columns);
+}
+
+pla_data slice_view(const pla_data *view, size_t first, size_t count)
+{
+    pla_data part = {view->x, view->labels + first, view->weights ? view->weights + first : NULL};
+    const size_t stride = view->x.stride ? view->x.stride : view->x.features;
+    part.x.rows = count;
+    if (part.x.starts)
+        part.x.starts += first;
+    else
+        part.x.values = (const char *)part.x.values + first * stride * type_size(part.x.type);
+    return part;
 }
 
 static bool same_bits(const double *a, const double *b, size_t count)

@@ -2,9 +2,10 @@
 #ifndef PLA_TESTS_PROBLEMS_H
 #define PLA_TESTS_PROBLEMS_H
 
-#include "core/random.h"
-#include "core/train.h"
+#include "core/base/random.h"
+#include "core/train/train.h"
 #include "oracle.h"
+#include "policies.h"
 
 typedef enum flavour {
     SMALL_INTEGERS, /* -3 to 3: near-ties abound once eta is 0.1 */
@@ -18,6 +19,7 @@ typedef enum flavour {
     ROW_SCALES,    /* rows times 1e-150 to 1e150, subnormals among them */
     COLUMN_SCALES, /* columns times 1e-12 to 1e12 */
     ONE_SCALE,     /* all rows at one of those extremes */
+    VERY_SPARSE,   /* about three real values in a row, however wide */
     FLAVOUR_COUNT
 } flavour;
 
@@ -33,6 +35,12 @@ void free_problem(problem *p);
 /* Dense rows are followed by `padding` elements that would spoil any result that used them. */
 pla_data make_view(const problem *p, pla_type type, bool sparse, size_t padding);
 void free_view(pla_data *view);
+
+/* Gives a sparse view indexes of `size` bytes, as SciPy has them. */
+void use_indexes(pla_data *view, size_t size);
+
+/* Some rows of a view that has the library's own indexes. */
+pla_data slice_view(const pla_data *view, size_t first, size_t count);
 
 /* NULL if the library trains `view` to the oracle's bits and predicts as it does; else what
  * differs. */

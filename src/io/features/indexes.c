@@ -2,15 +2,6 @@
 
 #include <math.h>
 
-/* Copies each of `count` vectors into a longer one, `shift` places on. NULL if memory is short. */
-static double *widen(const double *vectors, size_t count, size_t from, size_t to, size_t shift)
-{
-    double *wide = calloc(count * to + 1, sizeof *wide);
-    for (size_t k = 0; wide && k < count; k++)
-        memcpy(wide + k * to + shift, vectors + k * from, from * sizeof *wide);
-    return wide;
-}
-
 /* The indexes in some rows. */
 typedef struct extent {
     bool has_zero;
@@ -89,9 +80,10 @@ pla_status pla_indexes_widen(const frame *f, pla_schema *schema, pla_index_base 
         return REFUSE(in, 0, "%zu features, but the model was trained on a table of %zu", features,
                       schema->features);
     if (schema->means) {
-        double *means = widen(schema->means, 1, schema->features, features, *shift);
+        double *means = calloc(features, sizeof *means);
         if (!means)
             return source_out_of_memory(in);
+        memcpy(means + *shift, schema->means, schema->features * sizeof *means);
         free(schema->means);
         schema->means = means;
     }
@@ -147,19 +139,32 @@ pla_status pla_indexes_encode(const encoder *e, frame *f, pla_index_base *base)
     return count_gaps(e, f, first);
 }
 
+static bool shift_weights(const pla_model *model, size_t features, size_t shift, rows *weights)
+{
+    size_t width = pla_model_features(model);
+    bool done = pla_rows_start(weights, features, true);
+    for (size_t k = 0; done && k < pla_model_classifiers(model); k++, weights->count++) {
+        const double *w = pla_model_weights(model) + k * width;
+        for (size_t j = 0; done && (j = pla_model_next_weight(model, k, j)) < width; j++)
+            done = rows_add_entry(weights, j + shift, w[j]);
+        done = done && pla_rows_end_sparse(weights);
+    }
+    return done;
+}
+
 pla_status pla_indexes_widen_model(pla_model **model, size_t features, size_t shift,
                                    pla_error *error)
 {
     pla_model *narrow = *model;
     pla_model *wide = NULL;
-    double *weights = widen(pla_model_weights(narrow), pla_model_classifiers(narrow),
-                            pla_model_features(narrow), features, shift);
-    if (!weights)
-        return out_of_memory(error);
+    rows weights = {0};
+    bool shifted = shift_weights(narrow, features, shift, &weights);
+    pla_matrix view = pla_rows_view(&weights);
     pla_status status =
-        pla_model_create(features, pla_model_classes(narrow), pla_model_labels(narrow), weights,
-                         pla_model_bias(narrow), &wide, error);
-    free(weights);
+        shifted ? pla_model_from_matrix(&view, pla_model_classes(narrow), pla_model_labels(narrow),
+                                        pla_model_bias(narrow), &wide, error)
+                : out_of_memory(error);
+    pla_rows_free(&weights);
     if (status == PLA_OK) {
         pla_model_free(narrow);
         *model = wide;

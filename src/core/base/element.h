@@ -1,0 +1,30 @@
+/* Values of any pla_type. Header-only, for the readers and the benchmarks too. */
+#ifndef PLA_BASE_ELEMENT_H
+#define PLA_BASE_ELEMENT_H
+
+#include <pla/pla.h>
+
+/* The one table of types, as `each(constant, suffix, C type, ...)`. */
+#define ELEMENT_TYPES(each, ...)                                                                   \
+    each(PLA_F64, f64, double, __VA_ARGS__) each(PLA_F32, f32, float, __VA_ARGS__)                 \
+        each(PLA_U8, u8, uint8_t, __VA_ARGS__)
+
+enum { TYPE_COUNT = PLA_U8 + 1 };
+
+#define SIZE_IF(constant, suffix, element, type) (type) == (constant) ? sizeof(element):
+#define VALUE_IF(constant, suffix, element, type, values, i)                                       \
+    (type) == (constant) ? (double)((const element *)(values))[i]:
+
+/* 0 for what is not a type. */
+static inline size_t type_size(pla_type type)
+{
+    return ELEMENT_TYPES(SIZE_IF, type) 0;
+}
+
+static inline __attribute__((always_inline)) double value_at(pla_type type, const void *values,
+                                                             size_t i)
+{
+    return ELEMENT_TYPES(VALUE_IF, type, values, i) 0;
+}
+
+#endif

@@ -1,0 +1,23 @@
+/* From labels to classes. */
+#ifndef PLA_DATA_CLASSES_H
+#define PLA_DATA_CLASSES_H
+
+#include "core/base/pool.h"
+#include "core/data/matrix.h"
+
+typedef struct class_list {
+    size_t count;
+    const int32_t *labels; /* ascending */
+} class_list;
+
+/* The position of `label`, or classes.count if it is not there. */
+size_t pla_class_index(class_list classes, int32_t label);
+
+/* The distinct labels of at least one row. */
+pla_status pla_classes_find(const samples *data, pool *memory, class_list *classes,
+                            pla_error *error);
+
+/* Each row's weight times rows / (classes * rows of its class), or NULL if memory runs out. */
+const double *pla_classes_balance(const samples *data, class_list classes, pool *memory);
+
+#endif

@@ -1,0 +1,58 @@
+/* The rule, which defines every result. All else in this folder finds the same updates sooner. */
+#ifndef PLA_SCAN_RULE_H
+#define PLA_SCAN_RULE_H
+
+#include "core/base/row.h"
+#include "core/data/plane.h"
+
+typedef struct rule {
+    double eta;
+    double margin;
+    double bias_input; /* 1, or 0 if the bias never moves */
+} rule;
+
+/* Does `statement` for each entry e: by fours, then a pair, then one. A short row takes few
+ * branches, and rows of like lengths take like ones. */
+#define FOR_ENTRIES(x, statement)                                                                  \
+    do {                                                                                           \
+        size_t e = 0;                                                                              \
+        while (e + 4 <= (x).length)                                                                \
+            (statement), e++, (statement), e++, (statement), e++, (statement), e++;                \
+        if (e + 2 <= (x).length)                                                                   \
+            (statement), e++, (statement), e++;                                                    \
+        if (e < (x).length)                                                                        \
+            (statement);                                                                           \
+    } while (0)
+
+INLINE double rule_score(form f, row x, plane p)
+{
+    double sum = 0;
+    FOR_ENTRIES(x, sum += p.w[column_at(f, x, e)] * value_at(f.type, x.values, e));
+    return sum + p.bias;
+}
+
+/* A table keeps the unpredictable label out of any branch. */
+INLINE double rule_y(int32_t label, int32_t positive)
+{
+    static const double signs[2] = {-1, 1};
+    return signs[label == positive];
+}
+
+INLINE bool rule_is_mistake(const rule *r, double y, double score, double weight)
+{
+    return y * score <= r->margin && weight != 0;
+}
+
+INLINE double rule_step(const rule *r, double y, double weight)
+{
+    return r->eta * y * weight;
+}
+
+INLINE void rule_update(form f, const rule *r, row x, double step, plane *p)
+{
+    double *restrict w = p->w;
+    FOR_ENTRIES(x, w[column_at(f, x, e)] += step * value_at(f.type, x.values, e));
+    p->bias += step * r->bias_input;
+}
+
+#endif

@@ -1,0 +1,92 @@
+/* One backend: the trainer's templates over one vocabulary. The build compiles this once for each
+ * instruction set, and names it in BACKEND. */
+#include "core/simd/floats.h"
+#include "core/simd/integers.h"
+#include "core/simd/lanes.h"
+#include "core/simd/panels.h"
+#include "core/simd/rounding.h"
+#include "core/simd/verdicts.h"
+#include "core/simd/weights.h"
+
+/* For each type of row, FORMAT is the suffix of its loads and ELEMENT its C type. */
+
+#define FORMAT f64
+#define ELEMENT double
+#define PRECISION f64
+#define VECTOR f64v
+#define LANES F64_LANES
+#include "core/simd/direct.inc"
+#include "core/simd/pack.inc"
+#include "core/simd/rows.inc"
+#undef FORMAT
+#undef ELEMENT
+
+#define FORMAT f32
+#define ELEMENT float
+#define PRECISION f32
+#define VECTOR f32v
+#define LANES F32_LANES
+#include "core/simd/direct.inc"
+#include "core/simd/pack.inc"
+#include "core/simd/rows.inc"
+#undef FORMAT
+#undef ELEMENT
+
+#define FORMAT u8
+#define ELEMENT uint8_t
+#define PRECISION f32
+#define VECTOR f32v
+#define LANES F32_LANES
+#include "core/simd/direct.inc"
+#include "core/simd/pack.inc"
+#include "core/simd/rows.inc"
+#undef FORMAT
+#undef ELEMENT
+
+#define PACKING AS_PANELS
+#define FORMAT panels
+#define TILES panels
+#include "core/simd/scan.inc"
+
+#define PACKING AS_FLOATS
+#define FORMAT floats
+#define TILES floats
+#include "core/simd/scan.inc"
+
+#define PACKING AS_BYTES
+#define FORMAT bytes
+#define TILES integers
+#include "core/simd/scan.inc"
+
+#define PACKING AS_SHORTS
+#define FORMAT shorts
+#define TILES integers
+#include "core/simd/scan.inc"
+
+#define ROW_KERNELS(constant, type, ...)                                                           \
+    [constant] = {{pack_panels_##type, pack_floats_##type, pack_bytes_##type, pack_shorts_##type}, \
+                  measure_##type,                                                                  \
+                  estimate_rows_##type,                                                            \
+                  magnitude_##type,                                                                \
+                  dot_##type,                                                                      \
+                  add_row_##type,                                                                  \
+                  add_rows_##type,                                                                 \
+                  score_exactly_##type,                                                            \
+                  add_values_##type,                                                               \
+                  add_squares_##type,                                                              \
+                  standardize_##type},
+
+const simd PASTE(pla_simd, BACKEND) = {
+    .lanes = F32_LANES,
+    .rows = {ELEMENT_TYPES(ROW_KERNELS, )},
+    .packed = {[AS_PANELS] = {scan_panels, estimate_panels},
+               [AS_FLOATS] = {scan_floats, estimate_floats},
+               [AS_BYTES] = {scan_bytes, estimate_bytes},
+               [AS_SHORTS] = {scan_shorts, estimate_shorts}},
+    .to_floats = to_floats,
+    .to_integers = to_integers,
+    .judge = judge,
+    .rank = rank,
+    .rank_lanes = rank_lanes,
+    .judge_lanes = judge_lanes,
+};

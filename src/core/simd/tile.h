@@ -1,0 +1,40 @@
+/* A tile is the few rows that are scored together. panels.h, floats.h and integers.h each give:
+ *
+ *   DEPTH          the estimators that are scored at once, as many as the registers hold sums for
+ *   PARTS, scores  how many vectors, of which type, hold a float for each row
+ *   WORD           the vocabulary's words for that type
+ *   load           makes the rows from a position ready to be scored
+ *   score          gives their scores under `depth` estimators
+ *   add            adds a multiple of one row to an estimator; false if that would leave its range
+ *   rescore        then brings the scores of the later rows up to date */
+#ifndef PLA_SIMD_TILE_H
+#define PLA_SIMD_TILE_H
+
+#include "core/simd/fetcher.h"
+
+typedef struct tile {
+    _Alignas(CACHE_LINE) float norms[MAX_LANES];
+    float slacks[MAX_LANES];
+    float scales[GROUP_LANES];
+    float zeros[GROUP_LANES];
+    float anchors[GROUP_LANES];
+    const int32_t *labels;
+    size_t first; /* the position of its first row */
+    size_t features;
+    const char *rows; /* as packed */
+    size_t pitch;
+    float *columns; /* of a panel */
+
+    const char *ahead; /* the next block's bytes, of which each prefetch takes `pace` */
+    size_t pace;
+    fetcher *fetcher;
+} tile;
+
+/* An update of one estimator on a row of the tile. */
+typedef struct move {
+    size_t row;
+    float step;
+    float bias_input;
+} move;
+
+#endif

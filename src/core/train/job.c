@@ -1,0 +1,113 @@
+#include "core/train/job.h"
+
+#include "core/base/error.h"
+#include "core/base/parallel.h"
+#include "core/train/pocket.h"
+
+#include <math.h>
+#include <string.h>
+
+#define EXPECTED_EPOCHS 4 /* that a run is counted on to take, when threads are weighed */
+
+/* What watches one classifier, an update at a time. */
+typedef struct watchers {
+    job *job;
+    trainer *trainer;
+    size_t classifier;
+    pocket *pocket;
+} watchers;
+
+static void observe(void *context, const sighting *seen)
+{
+    const watchers *w = context;
+    job *j = w->job;
+    if (w->pocket && !seen->ends_epoch) {
+        const matrix *x = &j->source.rows.data.x;
+        pla_pocket_offer(w->pocket, seen->plane);
+        /* A count stops after about a quarter of the rows. */
+        pla_trainer_tick(w->trainer, (double)x->rows / 4 * row_cost(x), 0);
+    }
+    if (j->hooks.observe && !j->hooks.observe(j->hooks.context, w->classifier, j->scaling, seen))
+        pla_monitor_fail(&j->monitor, PLA_ERROR_CANCELLED, 0);
+}
+
+static bool is_watched(const job *j)
+{
+    return j->options->keep == PLA_KEEP_POCKET || j->hooks.observe;
+}
+
+static void run_watched(job *j, trainer *t, size_t k, pool *memory)
+{
+    classifier *c = t->classifiers;
+    const size_t bytes = j->source.rows.data.x.features * sizeof(double);
+    watchers w = {j, t, k, NULL};
+    pocket pk;
+    double *room = pla_pool_array(memory, 1, bytes);
+    if (j->options->keep == PLA_KEEP_POCKET) {
+        w.pocket = &pk;
+        pla_pocket_open(&pk, &j->source, c->positive, j->inner_threads, &j->monitor, memory);
+    }
+    if (memory->refused)
+        return;
+    pla_trainer_observe(t, observe, &w, memcpy(room, c->plane.w, bytes));
+    pla_schedule_run(t, &j->source, &j->hooks, memory);
+    if (!w.pocket)
+        return;
+    pla_pocket_close(&pk);
+    if (has_failed(&j->monitor))
+        return;
+    memcpy(c->plane.w, pk.best.w, bytes);
+    c->plane.bias = pk.best.bias;
+}
+
+static void train_together(job *j, size_t first, size_t count)
+{
+    pool memory = {0};
+    trainer t;
+    pla_trainer_open(&t, j->options, j->classifiers + first, j->histories + first, count,
+                     &j->monitor, (double)count / (double)j->count);
+    pla_updater_attach(&t.updater, &j->source.rows, &memory);
+    if (is_watched(j))
+        run_watched(j, &t, first, &memory);
+    else
+        pla_schedule_run(&t, &j->source, &j->hooks, &memory);
+    if (memory.refused)
+        pla_monitor_fail(&j->monitor, PLA_ERROR_MEMORY, memory.refused);
+    if (t.reported > 0)
+        pla_monitor_advance(&j->monitor, (1 - t.reported) * t.share);
+    pla_pool_release(&memory);
+}
+
+static void train_share(void *context, size_t first, size_t end)
+{
+    job *j = context;
+    const size_t together = is_watched(j) || !scans(j->options) ? 1 : end - first;
+    for (; first < end && !has_failed(&j->monitor); first += together)
+        train_together(j, first, together);
+}
+
+void pla_job_run(job *j)
+{
+    const pla_options *o = j->options;
+    const matrix *x = &j->source.rows.data.x;
+    const double cost =
+        fmin((double)o->max_epochs, EXPECTED_EPOCHS) * (double)x->rows * row_cost(x);
+    const unsigned threads =
+        j->hooks.observe || j->hooks.totals ? 1 : pla_useful_threads(o->threads, j->count, cost);
+    j->inner_threads = o->threads / threads;
+    pla_parallel(threads, j->count, train_share, j);
+}
+
+pla_status pla_explain_failure(const monitor *m, const matrix *x, pla_error *error)
+{
+    switch (m->status) {
+    case PLA_OK:
+        return PLA_OK;
+    case PLA_ERROR_OVERFLOW:
+        return pla_matrix_blame(x, m->detail, error);
+    case PLA_ERROR_MEMORY:
+        return pla_pool_status(&(pool){.refused = m->detail}, error);
+    default:
+        return FAIL(error, m->status, "%s", pla_status_message(m->status));
+    }
+}

@@ -1,0 +1,184 @@
+/* The public trainer, which its caller feeds. */
+#include "core/base/error.h"
+#include "core/base/float_mode.h"
+#include "core/base/options.h"
+#include "core/base/parallel.h"
+#include "core/train/job.h"
+#include "core/train/task.h"
+
+#include <math.h>
+
+struct pla_trainer {
+    pla_options options;
+    pla_model *last; /* holds the weights, and the marks for both models; not the biases */
+    pla_model *sums; /* NULL if there is no average */
+    classifier *classifiers;
+    history *histories;
+    pla_status failure;
+    pool memory;
+};
+
+void pla_trainer_free(pla_trainer *stream)
+{
+    if (!stream)
+        return;
+    pla_model_free(stream->last);
+    pla_model_free(stream->sums);
+    pool memory = stream->memory;
+    pla_pool_release(&memory);
+}
+
+static pla_status start(pla_trainer *s, const pla_model *from, pla_error *error)
+{
+    s->classifiers = pla_pool_array(&s->memory, from->classifiers, sizeof *s->classifiers);
+    s->histories = pla_pool_array(&s->memory, from->classifiers, sizeof *s->histories);
+    TRY(pla_pool_status(&s->memory, error));
+    TRY(pla_model_copy(from, &s->last, error));
+    if (s->options.keep != PLA_KEEP_LAST)
+        TRY(pla_model_start(from->features, from->classes, true, &s->sums, error));
+    for (size_t k = 0; k < from->classifiers; k++)
+        pla_trainer_start(&s->options, s->last, s->sums, k, false, &s->classifiers[k],
+                          &s->histories[k]);
+    return PLA_OK;
+}
+
+IN_DEFAULT_MODE pla_status create(const pla_model *from, const pla_options *given,
+                                  pla_trainer **stream, pla_error *error)
+{
+    if (!stream || !from)
+        return FAIL(error, PLA_ERROR_ARGUMENT, "the model or the trainer pointer is missing");
+    *stream = NULL;
+    pla_options o;
+    TRY(pla_options_read(given, &o, error));
+    o.order = PLA_ORDER_CYCLIC;
+    TRY(pla_options_check(&o, error));
+    if (o.balanced || o.standardize || o.batch || o.keep == PLA_KEEP_POCKET)
+        return FAIL(
+            error, PLA_ERROR_ARGUMENT,
+            "balancing, standardizing, batch steps and the pocket need all the rows at once");
+    pool memory = {0};
+    pla_trainer *s = pla_pool_array(&memory, 1, sizeof *s);
+    if (!s)
+        return pla_pool_status(&memory, error);
+    *s = (pla_trainer){.options = o, .memory = memory};
+    const pla_status status = start(s, from, error);
+    if (status)
+        pla_trainer_free(s);
+    else
+        *stream = s;
+    return status;
+}
+
+pla_status pla_trainer_create(const pla_model *start, const pla_options *options,
+                              pla_trainer **stream, pla_error *error)
+{
+    RETURN_IN_DEFAULT_MODE(create(start, options, stream, error));
+}
+
+static pla_status check_usable(const pla_trainer *s, pla_error *error)
+{
+    if (!s)
+        return FAIL(error, PLA_ERROR_ARGUMENT, "the trainer is missing");
+    return s->failure ? FAIL(error, s->failure, "the trainer has failed before: %s",
+                             pla_status_message(s->failure))
+                      : PLA_OK;
+}
+
+typedef struct feeding {
+    pla_trainer *stream;
+    source source;
+    monitor monitor;
+} feeding;
+
+static void feed_share(void *context, size_t first, size_t end)
+{
+    feeding *f = context;
+    pla_trainer *s = f->stream;
+    const matrix *x = &f->source.rows.data.x;
+    trainer t;
+    scanner rows;
+    pla_trainer_open(&t, &s->options, s->classifiers + first, s->histories + first, end - first,
+                     &f->monitor, (double)(end - first) / (double)s->last->classifiers);
+    pla_updater_attach(&t.updater, &f->source.rows, NULL);
+    pla_scanner_open(&rows, &t.updater, t.classifiers, t.count, &f->source, NULL, pla_policy, NULL);
+    pla_trainer_visit(&t, &rows, 1);
+    pla_scanner_close(&rows);
+    for (size_t k = first; k < end && t.updater.tally.mistakes; k++)
+        pla_model_touch(s->last, k, x->form, all_entries(x));
+}
+
+IN_DEFAULT_MODE pla_status feed(pla_trainer *s, const pla_data *batch, pla_error *error)
+{
+    samples data;
+    TRY(check_usable(s, error));
+    TRY(pla_check_samples(batch, s->last, &data, error));
+    if (isinf(pla_matrix_magnitude(&data.x)))
+        return pla_matrix_check_finite(&data.x, 0, data.x.rows, error);
+    feeding f;
+    f.stream = s;
+    f.monitor = MONITOR(s->options.progress, s->options.context);
+    pla_source_open(&f.source, in_row_order(&data, (scaling){0}), 0);
+    const size_t count = s->last->classifiers;
+    const double cost = (double)data.x.rows * row_cost(&data.x);
+    pla_parallel(pla_useful_threads(s->options.threads, count, cost), count, feed_share, &f);
+    pla_source_close(&f.source);
+    s->failure = pla_explain_failure(&f.monitor, &data.x, error);
+    return s->failure;
+}
+
+pla_status pla_trainer_feed(pla_trainer *stream, const pla_data *batch, pla_error *error)
+{
+    RETURN_IN_DEFAULT_MODE(feed(stream, batch, error));
+}
+
+bool pla_trainer_end_epoch(pla_trainer *stream)
+{
+    if (check_usable(stream, NULL))
+        return false;
+    monitor none = MONITOR(NULL, NULL);
+    trainer t;
+    pla_trainer_open(&t, &stream->options, stream->classifiers, stream->histories,
+                     stream->last->classifiers, &none, 1);
+    pla_trainer_finish_epoch(&t);
+    return pla_trainer_is_running(&t);
+}
+
+IN_DEFAULT_MODE pla_status make_model(const pla_trainer *s, pla_keep keep, pla_model **model,
+                                      pla_report *report, pla_error *error)
+{
+    if (!model)
+        return FAIL(error, PLA_ERROR_ARGUMENT, "there is nowhere to put the model");
+    *model = NULL;
+    TRY(check_usable(s, error));
+    if (keep != PLA_KEEP_LAST && (keep != PLA_KEEP_AVERAGE || !s->sums))
+        return FAIL(error, PLA_ERROR_ARGUMENT,
+                    "a trainer gives its last weights, or its average if it keeps one");
+    pla_model *m;
+    TRY(pla_model_copy(s->last, &m, error));
+    for (size_t k = 0; k < m->classifiers; k++) {
+        const classifier *c = &s->classifiers[k];
+        plane p = {classifier_plane(m, k).w, c->plane.bias};
+        if (keep == PLA_KEEP_AVERAGE) {
+            pla_trainer_average(c, &s->histories[k], 0, 0, &p);
+            FOR_WRITTEN (part, m, k)
+                pla_trainer_average(c, &s->histories[k], part.first, part.end, &p);
+        }
+        m->bias[k] = p.bias;
+        m->reports[k] = pla_trainer_report(c, &s->histories[k], keep);
+    }
+    const pla_status status = pla_model_finish(m, error);
+    if (status) {
+        pla_model_free(m);
+        return status;
+    }
+    *model = m;
+    if (report)
+        *report = pla_model_total(m);
+    return PLA_OK;
+}
+
+pla_status pla_trainer_model(const pla_trainer *stream, pla_keep keep, pla_model **model,
+                             pla_report *report, pla_error *error)
+{
+    RETURN_IN_DEFAULT_MODE(make_model(stream, keep, model, report, error));
+}

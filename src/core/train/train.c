@@ -1,0 +1,202 @@
+#include "core/train/train.h"
+
+#include "core/base/error.h"
+#include "core/base/float_mode.h"
+#include "core/base/options.h"
+#include "core/data/order.h"
+#include "core/model/evaluate.h"
+#include "core/train/job.h"
+
+#include <float.h>
+
+typedef struct training {
+    const task *task;
+    samples data; /* with the weights that training uses */
+    job job;
+    pla_model *last;    /* the weights in training, and then the last or the pocket's */
+    pla_model *average; /* NULL if it is not wanted */
+    pool memory;
+} training;
+
+static pla_status prepare_rows(training *t, sequence *rows, pla_error *error)
+{
+    const pla_options *o = t->job.options;
+    const matrix *x = &t->data.x;
+    const size_t bad =
+        o->standardize ? pla_scaling_fit(x, &t->memory, &t->job.scaling) : x->features;
+    if (bad < x->features)
+        return FAIL(error, PLA_ERROR_OVERFLOW, "feature %zu overflows when it is standardized",
+                    given_feature(t->task, bad) + 1);
+    if (o->balanced)
+        t->data.weights = pla_classes_balance(&t->data, t->task->present, &t->memory);
+    *rows = in_row_order(&t->data, t->job.scaling);
+    uint32_t *order =
+        o->order == PLA_ORDER_SHUFFLE && !o->batch ? pla_identity_order(x->rows, &t->memory) : NULL;
+    if (order)
+        pla_shuffle(&(generator){o->seed}, x->rows, order);
+    rows->order = order;
+    return pla_pool_status(&t->memory, error);
+}
+
+static pla_status prepare_classifiers(training *t, pla_error *error)
+{
+    job *j = &t->job;
+    const pla_model *init = t->task->init;
+    const size_t n = t->data.x.features;
+    TRY(pla_model_start(n, t->task->classes, false, &t->last, error));
+    if (j->options->keep == PLA_KEEP_AUTO || j->options->keep == PLA_KEEP_AVERAGE)
+        TRY(pla_model_start(n, t->task->classes, false, &t->average, error));
+    j->count = t->last->classifiers;
+    j->classifiers = pla_pool_array(&t->memory, j->count, sizeof *j->classifiers);
+    j->histories = pla_pool_array(&t->memory, j->count, sizeof *j->histories);
+    TRY(pla_pool_status(&t->memory, error));
+    for (size_t k = 0; k < j->count; k++) {
+        plane *p = &j->classifiers[k].plane;
+        pla_trainer_start(j->options, t->last, t->average, k, !init, &j->classifiers[k],
+                          &j->histories[k]);
+        if (init)
+            pla_scaling_unfold(j->scaling, n, classifier_plane(init, k), p);
+    }
+    return PLA_OK;
+}
+
+/* A score shows up any NaN or infinity in its row, so most runs need no pass for that. */
+static bool scored_every_row(const job *j)
+{
+    for (size_t k = 0; k < j->count; k++)
+        if (j->histories[k].stop == PLA_STOP_SEPARATED ||
+            (j->options->order != PLA_ORDER_RANDOM &&
+             j->histories[k].visits >= j->source.rows.count))
+            return true;
+    return false;
+}
+
+static pla_status run_classifiers(training *t, sequence rows, pla_error *error)
+{
+    job *j = &t->job;
+    pla_source_open(&j->source, rows, j->options->copy_limit);
+    pla_job_run(j);
+    pla_source_close(&j->source);
+    TRY(pla_explain_failure(&j->monitor, &t->task->given, error));
+    return scored_every_row(j) ? PLA_OK
+                               : pla_matrix_check_finite(&t->task->given, 0, rows.count, error);
+}
+
+/* Turns the average's sums into its weights, and both models into ones for raw rows. */
+static void fold_models(training *t)
+{
+    const job *j = &t->job;
+    const size_t n = t->last->features;
+    for (size_t k = 0; k < j->count; k++) {
+        classifier *c = &j->classifiers[k];
+        history *h = &j->histories[k];
+        if (t->average) {
+            pla_trainer_average(c, h, 0, n, &h->sums);
+            pla_scaling_fold(j->scaling, n, &h->sums);
+            t->average->bias[k] = h->sums.bias;
+            t->average->reports[k] = pla_trainer_report(c, h, PLA_KEEP_AVERAGE);
+        }
+        pla_scaling_fold(j->scaling, n, &c->plane);
+        t->last->bias[k] = c->plane.bias;
+        t->last->reports[k] = pla_trainer_report(
+            c, h, j->options->keep == PLA_KEEP_POCKET ? PLA_KEEP_POCKET : PLA_KEEP_LAST);
+    }
+    /* From +0, only a quotient that underflows can give -0. */
+    t->last->no_negative_zero = !j->scaling.sd;
+    if (t->average)
+        t->average->no_negative_zero = !j->scaling.sd;
+}
+
+/* Wide sparse rows are quicker to read than their model, and bound it well enough. The
+ * average's sums are under 2^64 times the bound. */
+static pla_status finish(const training *t, pla_model *m, pla_error *error)
+{
+    const job *j = &t->job;
+    if (t->task->init || j->scaling.sd || t->data.x.entries >= m->features * m->classifiers)
+        return pla_model_finish(m, error);
+    const double updates = (double)pla_model_total(m).updates;
+    m->magnitude =
+        2 * updates * pla_greatest_step(&t->data, j->options->eta) * pla_greatest_input(&t->data.x);
+    return m->magnitude * 0x1p64 < DBL_MAX ? PLA_OK : pla_model_finish(m, error);
+}
+
+static pla_status average_errs_less(const training *t, bool *less, pla_error *error)
+{
+    const matrix *x = &t->data.x;
+    const unsigned threads = t->job.options->threads;
+    *less = false;
+    if (pla_model_total(t->last).stop == PLA_STOP_SEPARATED && !t->job.scaling.sd)
+        return PLA_OK;
+    TRY(finish(t, t->average, error));
+    double last = 0;
+    double average = 0;
+    TRY(pla_sum_errors(t->last, &t->data, 0, x->rows, threads, &last, NULL, error));
+    if (last > 0)
+        TRY(pla_sum_errors(t->average, &t->data, 0, x->rows, threads, &average, NULL, error));
+    *less = average < last;
+    return PLA_OK;
+}
+
+static pla_status train(training *t, pla_model **model, pla_error *error)
+{
+    const pla_keep keep = t->job.options->keep;
+    sequence rows;
+    TRY(pla_require_backend(error));
+    TRY(prepare_rows(t, &rows, error));
+    TRY(prepare_classifiers(t, error));
+    TRY(run_classifiers(t, rows, error));
+    fold_models(t);
+    bool averaged = keep == PLA_KEEP_AVERAGE;
+    TRY(finish(t, averaged ? t->average : t->last, error));
+    if (keep == PLA_KEEP_AUTO)
+        TRY(average_errs_less(t, &averaged, error));
+    pla_model **kept = averaged ? &t->average : &t->last;
+    *model = *kept;
+    *kept = NULL;
+    return PLA_OK;
+}
+
+pla_status pla_train_task(const task *given, const pla_options *options, hooks h, pla_model **model,
+                          pla_error *error)
+{
+    training t = {given, given->data,
+                  .job = {options, h, .monitor = MONITOR(options->progress, options->context)}};
+    *model = NULL;
+    const pla_status status = train(&t, model, error);
+    pla_model_free(t.last);
+    pla_model_free(t.average);
+    pla_pool_release(&t.memory);
+    /* Whichever row a thread or a shuffle met first, name the first bad value in the data. */
+    if (status == PLA_ERROR_OVERFLOW || status == PLA_ERROR_DATA)
+        TRY(pla_matrix_check_finite(&given->given, 0, given->given.rows, error));
+    return status;
+}
+
+__attribute__((noinline)) pla_status pla_train_with(const pla_data *data,
+                                                    const pla_options *options, hooks h,
+                                                    pla_model **model, pla_report *report,
+                                                    pla_error *error)
+{
+    if (!model)
+        return FAIL(error, PLA_ERROR_ARGUMENT, "there is nowhere to put the model");
+    *model = NULL;
+    pla_options o;
+    TRY(pla_options_read(options, &o, error));
+    TRY(pla_options_check(&o, error));
+    task t;
+    pla_status status = pla_task_open(&t, data, o.init, error);
+    if (!status)
+        status = pla_train_task(&t, &o, h, model, error);
+    if (!status)
+        status = pla_task_widen(&t, model, error);
+    if (!status && report)
+        *report = pla_model_total(*model);
+    pla_task_close(&t);
+    return status;
+}
+
+pla_status pla_train(const pla_data *data, const pla_options *options, pla_model **model,
+                     pla_report *report, pla_error *error)
+{
+    RETURN_IN_DEFAULT_MODE(pla_train_with(data, options, (hooks){0}, model, report, error));
+}

@@ -1,0 +1,86 @@
+/* The trainer: classifiers in training, which can be stopped and resumed at any row. It counts
+ * their visits and epochs, keeps their limits and their averages, and shows their updates to an
+ * observer. Every way of training is a loop over it. */
+#ifndef PLA_TRAIN_TRAINER_H
+#define PLA_TRAIN_TRAINER_H
+
+#include "core/model/model.h"
+#include "core/scan/scanner.h"
+
+/* What a classifier's weights do not tell. */
+typedef struct history {
+    plane sums;      /* `a` in the average; `w` is NULL if that is not wanted */
+    uint64_t visits; /* before the rows that are being visited, or up to where it stopped */
+    uint64_t epochs; /* that have ended */
+    uint64_t visits_before_epoch;
+    uint64_t updates_before_epoch;
+    bool stopped;
+    pla_stop stop;
+} history;
+
+/* A classifier after an update, or at the end of an epoch. */
+typedef struct sighting {
+    uint64_t epoch;
+    uint64_t updates;
+    plane plane;
+    bool ends_epoch;
+    form form;
+    row row; /* of the update */
+} sighting;
+
+typedef void observe_fn(void *context, const sighting *seen);
+
+/* All that lasts is in the two arrays, so threads may each open a trainer on a part of them. */
+typedef struct trainer {
+    const pla_options *options;
+    size_t count;
+    classifier *classifiers;
+    history *histories;
+    updater updater;
+
+    /* For one classifier alone. */
+    observe_fn *observe;
+    void *context;
+    plane replayed; /* the weights, an update at a time */
+    uint64_t shown;
+
+    double share;    /* of the call's work that is this trainer's */
+    double work;     /* since its last report of progress */
+    double reported; /* of its own */
+} trainer;
+
+/* Starts classifier k at the weights that `m` holds, and trains them there. `sums` is NULL, or a
+ * model of zeros that serves the average. */
+void pla_trainer_start(const pla_options *o, pla_model *m, pla_model *sums, size_t k,
+                       bool from_zero, classifier *c, history *h);
+
+void pla_trainer_open(trainer *t, const pla_options *o, classifier *classifiers, history *histories,
+                      size_t count, monitor *progress, double share);
+
+/* `room` holds a copy of the classifier's weights. */
+void pla_trainer_observe(trainer *t, observe_fn *observe, void *context, double *room);
+
+bool pla_trainer_is_running(const trainer *t);
+
+/* Visits each of the scanner's rows once. `passes` is the most times that this will be done. */
+void pla_trainer_visit(trainer *t, scanner *s, double passes);
+
+/* For visits that are made through the updater itself: counts them, once they are flushed. */
+void pla_trainer_count_visits(trainer *t, size_t visits);
+
+/* Ends an epoch, and stops the classifiers that are done. */
+void pla_trainer_finish_epoch(trainer *t);
+
+/* Stops a classifier that has no mistake left, between two epochs. */
+void pla_trainer_separate(trainer *t, size_t k);
+
+/* Notes that many multiply-adds of work, and the fraction of the epochs done, for the callback. */
+void pla_trainer_tick(trainer *t, double work, double done);
+
+pla_report pla_trainer_report(const classifier *c, const history *h, pla_keep kept);
+
+/* The average's weights from `first` to `end` - 1, and its bias. `out` may be h->sums. */
+void pla_trainer_average(const classifier *c, const history *h, size_t first, size_t end,
+                         plane *out);
+
+#endif
