@@ -11,8 +11,8 @@ enum {
     STREAM_BYTES = 256 << 10, /* and from this one, prefetching does */
     AHEAD_BYTES = 1024,
     AXPY_UNROLL = 4,
-    LEAST_TILED = 3, /* rows and vectors; with fewer, too much of a tile is repeats */
-    CACHED_WEIGHT_BYTES = 256 << 10, /* that stay in the second cache while the rows pass */
+    LEAST_TILED = 3,              /* rows and vectors; with fewer, too much of a tile is repeats */
+    CACHED_ROW_BYTES = 128 << 10, /* that stay in the second cache while the weights pass */
     TILE_ROWS = GROUP_LANES == 1  ? 8
                 : REGISTERS >= 32 ? 5
                                   : 2 /* as the registers allow */

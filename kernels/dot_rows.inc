@@ -43,16 +43,12 @@ INLINE size_t NAME(dot_tiny_rows)(size_t rows, size_t n, const REAL *x, const RE
 INLINE size_t NAME(dot_most_rows)(size_t rows, size_t n, const REAL *x, size_t stride,
                                   const REAL *w, REAL *out)
 {
-    switch (n == stride ? n : 0) {
-#define CASE(length)                                                                               \
-    case length:                                                                                   \
-        return NAME(dot_tiny_rows)(rows, length, x, w, out);
-        CASE(1)
-        CASE(2)
-        CASE(3) CASE(4) CASE(8)
-#undef CASE
-            default : break;
-    }
+    if (n == stride && n == 1)
+        return NAME(dot_tiny_rows)(rows, 1, x, w, out);
+    if (n == stride && n == 2)
+        return NAME(dot_tiny_rows)(rows, 2, x, w, out);
+    if (n == stride && n == 4 && sizeof(REAL) == sizeof(float))
+        return NAME(dot_tiny_rows)(rows, 4, x, w, out);
     switch (n / LANES) {
 #define CASE(whole)                                                                                \
     case whole:                                                                                    \
@@ -64,28 +60,34 @@ INLINE size_t NAME(dot_most_rows)(size_t rows, size_t n, const REAL *x, size_t s
     }
 }
 
+INLINE void NAME(tile_step)(size_t j, size_t count, const REAL *const *x, const REAL *const *w,
+                            VECTOR sums[][GROUP_LANES])
+{
+    VECTOR weights[GROUP_LANES];
+    UNROLLED
+    for (size_t k = 0; k < GROUP_LANES; k++) {
+        weights[k] = count == LANES ? WORD(load)(w[k] + j) : WORD(load_first)(w[k] + j, count);
+        KEEP_IN_REGISTER(weights[k]);
+    }
+    UNROLLED
+    for (size_t r = 0; r < TILE_ROWS; r++) {
+        VECTOR values = count == LANES ? WORD(load)(x[r] + j) : WORD(load_first)(x[r] + j, count);
+        KEEP_IN_REGISTER(values);
+        UNROLLED
+        for (size_t k = 0; k < GROUP_LANES; k++)
+            sums[r][k] += values * weights[k];
+    }
+}
+
 /* One vector's worth of the lanes, those from element j on, for TILE_ROWS rows and a group of
  * weight vectors. */
 INLINE void NAME(tile_lanes)(size_t j, size_t n, const REAL *const *x, const REAL *const *w,
                              VECTOR sums[][GROUP_LANES])
 {
-    for (; j < n; j += DOT_ROWS_BYTES / sizeof(REAL)) {
-        const bool whole = __builtin_expect(j + LANES <= n, 1);
-        VECTOR weights[GROUP_LANES];
-        UNROLLED
-        for (size_t k = 0; k < GROUP_LANES; k++) {
-            weights[k] = whole ? WORD(load)(w[k] + j) : WORD(load_first)(w[k] + j, n % LANES);
-            KEEP_IN_REGISTER(weights[k]);
-        }
-        UNROLLED
-        for (size_t r = 0; r < TILE_ROWS; r++) {
-            VECTOR values = whole ? WORD(load)(x[r] + j) : WORD(load_first)(x[r] + j, n % LANES);
-            KEEP_IN_REGISTER(values);
-            UNROLLED
-            for (size_t k = 0; k < GROUP_LANES; k++)
-                sums[r][k] += values * weights[k];
-        }
-    }
+    for (; j + LANES <= n; j += DOT_ROWS_BYTES / sizeof(REAL))
+        NAME(tile_step)(j, LANES, x, w, sums);
+    if (j < n)
+        NAME(tile_step)(j, n % LANES, x, w, sums);
 }
 
 /* Each load serves several products. The last rows and vectors repeat, to fill the tile. */
@@ -123,12 +125,16 @@ static void NAME(dot_tile)(size_t rows, size_t n, const REAL *first, size_t stri
 static void NAME(dot_tiles)(size_t rows, size_t n, const REAL *x, size_t stride, size_t vectors,
                             const REAL *w, REAL *out)
 {
-    const size_t cached = round_up(CACHED_WEIGHT_BYTES / sizeof(REAL) / (n + 1) + 1, GROUP_LANES);
-    for (size_t from = 0; from < vectors; from += cached)
-        for (size_t i = 0; i < rows; i += TILE_ROWS)
-            for (size_t k = from; k < smaller(from + cached, vectors); k += GROUP_LANES)
-                NAME(dot_tile)
-    (rows - i, n, x + i * stride, stride, vectors - k, w + k * n, out + i * vectors + k, vectors);
+    const size_t cached = round_up(CACHED_ROW_BYTES / sizeof(REAL) / (n + 1) + 1, TILE_ROWS);
+    for (size_t from = 0; from < rows; from += cached) {
+        for (size_t k = 0; k < vectors; k += GROUP_LANES) {
+            for (size_t i = from; i < smaller(from + cached, rows); i += TILE_ROWS) {
+                const REAL *first = x + i * stride;
+                REAL *to = out + i * vectors + k;
+                NAME(dot_tile)(rows - i, n, first, stride, vectors - k, w + k * n, to, vectors);
+            }
+        }
+    }
 }
 
 static void NAME(dot_rows)(size_t rows, size_t n, const REAL *x, size_t stride, size_t vectors,

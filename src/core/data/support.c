@@ -2,12 +2,18 @@
 
 enum {
     WIDTH_PER_ENTRY = 4, /* renumbering an entry takes as long as a pass over so many weights */
-    LEAST_WIDTH = 4096   /* a pass over fewer is quicker than the allocations */
+    WEIGHTS_PER_ENTRY = 2048, /* the pages of the few classifiers that err on it */
+    LEAST_WIDTH = 4096        /* a pass over fewer is quicker than the allocations */
 };
 
 bool pla_is_too_wide(const matrix *x)
 {
     return is_sparse(x) && x->features > LEAST_WIDTH && x->features / WIDTH_PER_ENTRY > x->entries;
+}
+
+bool pla_writes_few(const matrix *x, size_t classifiers)
+{
+    return is_sparse(x) && x->features * classifiers / WEIGHTS_PER_ENTRY > x->entries;
 }
 
 static size_t words_of(const support *s)

@@ -17,6 +17,9 @@ typedef struct support {
 /* Whether the width is so far beyond the entries that renumbering pays. */
 bool pla_is_too_wide(const matrix *x);
 
+/* Whether training that many classifiers will leave most pages of their weights unwritten. */
+bool pla_writes_few(const matrix *x, size_t classifiers);
+
 /* Starts with the features of x. These return false if memory runs out. */
 bool pla_support_open(support *s, const matrix *x, pool *memory);
 bool pla_support_number(support *s, pool *memory);

@@ -106,13 +106,19 @@ pla_status pla_model_copy(const pla_model *from, pla_model **model, pla_error *e
     return PLA_OK;
 }
 
+void pla_mark_pages(unsigned char *marks, form f, row x)
+{
+    for (size_t e = 0; e < x.length; e++)
+        marks[column_at(f, x, e) / PAGE_WEIGHTS] = 1;
+}
+
 void pla_model_touch(pla_model *m, size_t k, form f, row x)
 {
     unsigned char *marks = m->written + k * m->pages;
     if (!f.column_bytes)
         memset(marks, 1, m->pages);
-    for (size_t e = 0; f.column_bytes && e < x.length; e++)
-        marks[column_at(f, x, e) / PAGE_WEIGHTS] = 1;
+    else
+        pla_mark_pages(marks, f, x);
     atomic_store_explicit(&m->derived->lengths[k], -1, memory_order_relaxed);
     forget_lanes(m);
 }

@@ -67,6 +67,9 @@ static inline void model_set_weight(pla_model *m, size_t k, size_t feature, doub
     m->written[k * m->pages + feature / PAGE_WEIGHTS] = 1;
 }
 
+/* Sets one classifier's marks for the features of a sparse row. */
+void pla_mark_pages(unsigned char *marks, form f, row x);
+
 /* Notes that classifier k may have changed at the features of a row, and forgets what followed. */
 void pla_model_touch(pla_model *m, size_t k, form f, row x);
 

@@ -1,5 +1,6 @@
 #include "core/scan/scanner.h"
 
+#include "core/data/support.h"
 #include "core/scan/exact.h"
 
 void pla_scanner_open(scanner *s, updater *u, classifier *classifiers, size_t count, source *from,
@@ -52,7 +53,7 @@ static void take_route(scanner *s, route r)
     const matrix *x = &s->rows.data.x;
     leave_route(s);
     if (r == BY_LANES && is_sparse(x)) {
-        s->lanes = pla_lanes_open(x->features, s->count, false, &s->memory);
+        s->lanes = pla_lanes_open(x->features, s->count, pla_writes_few(x, s->count), &s->memory);
         if (s->lanes)
             pla_lanes_follow(s->lanes, x->features, s->classifiers, s->count);
     } else if (r < BY_LANES && can_estimate(x) &&

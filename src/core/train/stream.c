@@ -159,9 +159,9 @@ IN_DEFAULT_MODE pla_status make_model(const pla_trainer *s, pla_keep keep, pla_m
         const classifier *c = &s->classifiers[k];
         plane p = {classifier_plane(m, k).w, c->plane.bias};
         if (keep == PLA_KEEP_AVERAGE) {
-            pla_trainer_average(c, &s->histories[k], 0, 0, &p);
+            p.bias = pla_trainer_average_bias(c, &s->histories[k]);
             FOR_WRITTEN (part, m, k)
-                pla_trainer_average(c, &s->histories[k], part.first, part.end, &p);
+                pla_trainer_average(c, &s->histories[k], part.first, part.end, p.w);
         }
         m->bias[k] = p.bias;
         m->reports[k] = pla_trainer_report(c, &s->histories[k], keep);

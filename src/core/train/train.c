@@ -8,6 +8,7 @@
 #include "core/train/job.h"
 
 #include <float.h>
+#include <string.h>
 
 typedef struct training {
     const task *task;
@@ -43,9 +44,12 @@ static pla_status prepare_classifiers(training *t, pla_error *error)
     job *j = &t->job;
     const pla_model *init = t->task->init;
     const size_t n = t->data.x.features;
-    TRY(pla_model_start(n, t->task->classes, false, &t->last, error));
+    /* Starting weights, scaling and the pocket each write every weight. */
+    const bool few_written = pla_writes_few(&t->data.x, t->task->classes.count) && !init &&
+                             !j->scaling.sd && j->options->keep != PLA_KEEP_POCKET;
+    TRY(pla_model_start(n, t->task->classes, few_written, &t->last, error));
     if (j->options->keep == PLA_KEEP_AUTO || j->options->keep == PLA_KEEP_AVERAGE)
-        TRY(pla_model_start(n, t->task->classes, false, &t->average, error));
+        TRY(pla_model_start(n, t->task->classes, few_written, &t->average, error));
     j->count = t->last->classifiers;
     j->classifiers = pla_pool_array(&t->memory, j->count, sizeof *j->classifiers);
     j->histories = pla_pool_array(&t->memory, j->count, sizeof *j->histories);
@@ -54,6 +58,8 @@ static pla_status prepare_classifiers(training *t, pla_error *error)
         plane *p = &j->classifiers[k].plane;
         pla_trainer_start(j->options, t->last, t->average, k, !init, &j->classifiers[k],
                           &j->histories[k]);
+        if (few_written)
+            j->histories[k].marks = t->last->written + k * t->last->pages;
         if (init)
             pla_scaling_unfold(j->scaling, n, classifier_plane(init, k), p);
     }
@@ -91,7 +97,9 @@ static void fold_models(training *t)
         classifier *c = &j->classifiers[k];
         history *h = &j->histories[k];
         if (t->average) {
-            pla_trainer_average(c, h, 0, n, &h->sums);
+            FOR_WRITTEN (s, t->last, k)
+                pla_trainer_average(c, h, s.first, s.end, h->sums.w);
+            h->sums.bias = pla_trainer_average_bias(c, h);
             pla_scaling_fold(j->scaling, n, &h->sums);
             t->average->bias[k] = h->sums.bias;
             t->average->reports[k] = pla_trainer_report(c, h, PLA_KEEP_AVERAGE);
@@ -103,8 +111,10 @@ static void fold_models(training *t)
     }
     /* From +0, only a quotient that underflows can give -0. */
     t->last->no_negative_zero = !j->scaling.sd;
-    if (t->average)
-        t->average->no_negative_zero = !j->scaling.sd;
+    if (!t->average)
+        return;
+    t->average->no_negative_zero = !j->scaling.sd;
+    memcpy(t->average->written, t->last->written, j->count * t->last->pages);
 }
 
 /* Wide sparse rows are quicker to read than their model, and bound it well enough. The

@@ -39,6 +39,8 @@ static void watch_updates(void *context, const classifier *c, const update_log *
     trainer *t = context;
     const size_t k = (size_t)(c - t->classifiers);
     history *h = &t->histories[k];
+    for (size_t i = 0; h->marks && i < log->count; i++)
+        pla_mark_pages(h->marks, log->form, logged_row(log, i));
     if (h->sums.w)
         add_to_average(t, h, log);
     for (size_t i = 0; t->observe && i < log->count; i++) {
@@ -158,11 +160,20 @@ pla_report pla_trainer_report(const classifier *c, const history *h, pla_keep ke
                         c->updates};
 }
 
-void pla_trainer_average(const classifier *c, const history *h, size_t first, size_t end,
-                         plane *out)
+static double visits_of(const history *h)
 {
-    const double visits = h->visits ? (double)h->visits : 1;
+    return h->visits ? (double)h->visits : 1;
+}
+
+void pla_trainer_average(const classifier *c, const history *h, size_t first, size_t end,
+                         double *out)
+{
+    const double visits = visits_of(h);
     for (size_t j = first; j < end; j++)
-        out->w[j] = c->plane.w[j] - h->sums.w[j] / visits;
-    out->bias = c->plane.bias - h->sums.bias / visits;
+        out[j] = c->plane.w[j] - h->sums.w[j] / visits;
+}
+
+double pla_trainer_average_bias(const classifier *c, const history *h)
+{
+    return c->plane.bias - h->sums.bias / visits_of(h);
 }

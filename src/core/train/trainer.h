@@ -9,9 +9,10 @@
 
 /* What a classifier's weights do not tell. */
 typedef struct history {
-    plane sums;      /* `a` in the average; `w` is NULL if that is not wanted */
-    uint64_t visits; /* before the rows that are being visited, or up to where it stopped */
-    uint64_t epochs; /* that have ended */
+    plane sums;           /* `a` in the average; `w` is NULL if that is not wanted */
+    unsigned char *marks; /* NULL, or the model's marks, for the pages that updates write */
+    uint64_t visits;      /* before the rows that are being visited, or up to where it stopped */
+    uint64_t epochs;      /* that have ended */
     uint64_t visits_before_epoch;
     uint64_t updates_before_epoch;
     bool stopped;
@@ -79,8 +80,9 @@ void pla_trainer_tick(trainer *t, double work, double done);
 
 pla_report pla_trainer_report(const classifier *c, const history *h, pla_keep kept);
 
-/* The average's weights from `first` to `end` - 1, and its bias. `out` may be h->sums. */
+/* The average's weights from `first` to `end` - 1, which may overwrite the sums; and its bias. */
 void pla_trainer_average(const classifier *c, const history *h, size_t first, size_t end,
-                         plane *out);
+                         double *out);
+double pla_trainer_average_bias(const classifier *c, const history *h);
 
 #endif
