@@ -181,8 +181,9 @@ PLA_API void pla_reader_close(pla_reader *reader);
 
 /* Model files -------------------------------------------------------------------------------- */
 
-/* Saves a model as JSON. On failure, any earlier file at `path` is left whole. `schema` names the
- * model's classes in order; if it is NULL, they are named by the model's labels. */
+/* Saves a model as JSON, gzipped if `path` ends in ".gz". On failure, any earlier file at `path` is
+ * left whole, unless it could only be overwritten in place. `schema` names the model's classes in
+ * order; if it is NULL, they are named by the model's labels. */
 PLA_API pla_status pla_model_save(const char *path, const pla_model *model,
                                   const pla_schema *schema, pla_error *error);
 

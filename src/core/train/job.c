@@ -100,7 +100,7 @@ void pla_job_run(job *j)
 
 pla_status pla_explain_failure(const monitor *m, const matrix *x, pla_error *error)
 {
-    switch (m->status) {
+    switch ((pla_status)m->status) {
     case PLA_OK:
         return PLA_OK;
     case PLA_ERROR_OVERFLOW:
