@@ -125,17 +125,26 @@ Test(estimates, allow_for_residuals_of_shorts)
         expect_tight_band(AS_SHORTS, 500, 0.9, "residuals");
 }
 
-/* The row is nearly all zeros, which are bytes of 255, so its sums dwarf its norm. */
+/* The row is nearly all zeros, which are bytes of 255, so its sums dwarf its norm. It is packed
+ * exactly, and its residual alone must cover their roundings. */
 Test(estimates, allow_for_the_roundings_of_a_large_zero)
 {
-    static const size_t widths[] = {FEATURES - 3, FEATURES - 1, FEATURES};
-    for (size_t j = 0; j < FEATURES; j++) {
-        x[j] = j ? 0 : -254;
-        w[j] = j ? INT16_MAX - 2 : 0;
+    const sequence q = dense_rows(1, FEATURES - 1);
+    generator g = {1};
+    x[0] = -254;
+    FOR_EACH_BACKEND (name) {
+        for (size_t j = 1; j < FEATURES; j++)
+            w[j] = 32000 - random_below(&g, 1000);
+        pool memory = {0};
+        judge j;
+        pla_judge_open(&j, pla_packed_rows(&q, AS_BYTES), NULL, 0, &memory);
+        estimator *e = pla_estimators_open(AS_BYTES, FEATURES - 1, 1, &memory);
+        pla_estimator_set(e, AS_BYTES, FEATURES - 1, (plane){w, 0}, 0);
+        pla_judge_estimate(&j, 0, e, 1);
+        const row_tail *tail = (const row_tail *)(j.block.values + j.block.pitch) - 1;
+        expect_tight(j.estimates->scores[0][0], e->length * tail->residual, 0, "the zero");
+        pla_pool_release(&memory);
     }
-    FOR_EACH_BACKEND (name)
-        for (size_t i = 0; i < 3; i++)
-            expect_tight_band(AS_BYTES, widths[i], 0, "the zero");
 }
 
 /* The largest products, in sums that would pass 32 bits if a run were twice as long. */

@@ -48,7 +48,8 @@ static work run(trial t, uint64_t seeds)
     return done;
 }
 
-#define FOR_EACH_PACKING(p) for (unsigned p = 0; (p) < PACKINGS; (p)++)
+#define FOR_EACH_PACKING(p)                                                                        \
+    for (unsigned p = 0; (p) < PACKINGS; (p)++) // NOLINT(bugprone-macro-parentheses): a declaration
 
 Test(filter, leaves_near_ties_to_the_rule_and_recovers_from_wrong_guesses)
 {
@@ -206,6 +207,25 @@ Test(ones, are_summed_in_any_order_only_if_that_is_exact)
     static const double etas[] = {1, 0x1p-1070, 0.1, 0x1p1020};
     for (size_t i = 0; i < 4; i++)
         run((trial){300, 40, INDICATORS, PLA_F32, 0.2, etas[i], 10, BY_RULE, .sparse = true}, 3);
+}
+
+Test(ones, are_summed_in_order_from_a_starting_model)
+{
+    enum { FEATURES = 40 };
+    problem p = make_problem(&(generator){1}, 300, FEATURES, 2, INDICATORS, PLA_F64, 0.2);
+    pla_data view = make_view(&p, PLA_F64, true, 0);
+    double w[FEATURES];
+    for (size_t j = 0; j < FEATURES; j++)
+        w[j] = 0.1 * (double)(j % 7) - 0.3;
+    pla_model *init;
+    cr_assert(!pla_model_create(FEATURES, 2, NULL, w, NULL, &init, NULL));
+    pla_options options = PLA_OPTIONS_INIT;
+    options.init = init;
+    options.max_epochs = 50;
+    cr_assert_null(differs_from_oracle(&p, &view, &options, (hooks){0}));
+    pla_model_free(init);
+    free_view(&view);
+    free_problem(&p);
 }
 
 Test(policy, puts_the_classes_of_sparse_rows_in_lanes)

@@ -276,6 +276,18 @@ static double *balanced_weights(const problem *p)
     return weights;
 }
 
+static void unfold(const pla_model *init, size_t k, const double *mean, const double *sd,
+                   double *plane)
+{
+    const size_t d = pla_model_features(init);
+    const double *w = pla_model_weights(init) + k * d;
+    plane[d] = pla_model_bias(init)[k] + dot(d, w, mean);
+    for (size_t j = 0; j < d; j++)
+        plane[j] = w[j] * sd[j];
+    for (size_t j = 0; j <= d; j++)
+        plane[j] = plane[j] == 0 ? 0 : plane[j];
+}
+
 answer oracle_train(const problem *p, const pla_options *options)
 {
     const size_t d = p->features;
@@ -300,14 +312,8 @@ answer oracle_train(const problem *p, const pla_options *options)
     double *average = zeros(values, sizeof *average);
     for (size_t k = 0; k < result.classifiers; k++) {
         double *plane = kept + k * (d + 1);
-        if (options->init) {
-            const double *w = pla_model_weights(options->init) + k * d;
-            plane[d] = pla_model_bias(options->init)[k] + dot(d, w, mean);
-            for (size_t j = 0; j < d; j++)
-                plane[j] = w[j] * sd[j];
-            for (size_t j = 0; j <= d; j++)
-                plane[j] = plane[j] == 0 ? 0 : plane[j];
-        }
+        if (options->init)
+            unfold(options->init, k, mean, sd, plane);
         learn(&seen, options, k, plane, average + k * (d + 1), &result);
         fold(d, mean, sd, plane);
         fold(d, mean, sd, average + k * (d + 1));

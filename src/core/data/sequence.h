@@ -44,10 +44,10 @@ INLINE void prefetch_start(const void *start, size_t bytes, size_t lines)
 
 INLINE void prefetch_visit(form f, const sequence *q, size_t visit)
 {
-    if (!q->order || visit + 2 * SHUFFLED_AHEAD >= q->count)
+    if (!q->order || visit + (size_t)2 * SHUFFLED_AHEAD >= q->count)
         return;
     const matrix *x = &q->data.x;
-    const size_t later = q->order[visit + 2 * SHUFFLED_AHEAD];
+    const size_t later = q->order[visit + (size_t)2 * SHUFFLED_AHEAD];
     const size_t soon = q->order[visit + SHUFFLED_AHEAD];
     const row next = rows_as(f, x, soon, soon + 1);
     __builtin_prefetch(q->data.labels + later);

@@ -84,13 +84,13 @@ INLINE row_tail NAME(copy_bytes)(const uint8_t *x, const char *later, size_t n, 
 
 INLINE row_tail NAME(choose_scale)(packing p, const ELEMENT *x, const char *later, size_t n)
 {
-    enum { WAYS = 4 };
+    enum { WAYS = 4, STEP = WAYS * F32_LANES };
     f32v squares[WAYS] = {0};
     f32v low[WAYS] = {0};
     f32v high[WAYS] = {0};
     size_t j = 0;
-    for (; j + WAYS * F32_LANES <= n; j += WAYS * F32_LANES) {
-        prefetch_lines(later + j * sizeof(ELEMENT), sizeof(ELEMENT[WAYS * F32_LANES]));
+    for (; j + STEP <= n; j += STEP) {
+        prefetch_lines(later + j * sizeof(ELEMENT), sizeof(ELEMENT[STEP]));
         UNROLLED
         for (size_t k = 0; k < WAYS; k++)
             widen_range(LOAD(x + j + k * F32_LANES), &squares[k], &low[k], &high[k]);
@@ -108,12 +108,13 @@ INLINE row_tail NAME(choose_scale)(packing p, const ELEMENT *x, const char *late
 
 INLINE row_tail NAME(round_row)(packing p, const ELEMENT *x, size_t n, row_tail tail, uint8_t *out)
 {
+    enum { STEP = 2 * F32_LANES };
     const f32v inverse = f32_all(1 / tail.scale);
     const f32v shift = f32_all(ROUNDER + tail.zero);
     f32v even = {0};
     f32v odd = {0};
     size_t j = 0;
-    for (; j + 2 * F32_LANES <= n; j += 2 * F32_LANES) {
+    for (; j + STEP <= n; j += STEP) {
         even = round_vector(p, LOAD(x + j), inverse, shift, out, j, even);
         odd = round_vector(p, LOAD(x + j + F32_LANES), inverse, shift, out, j + F32_LANES, odd);
     }

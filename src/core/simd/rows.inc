@@ -80,7 +80,7 @@ static void NAME(add_rows)(size_t count, const void *const *rows, const double *
     enum { STEP = ADDED_VECTORS * F64_LANES };
     size_t j = 0;
     /* The product of two floats is exact as a double, so fusing it changes nothing. */
-    bool exact = sizeof(ELEMENT) < sizeof(double) && n > STEP;
+    bool exact = sizeof(ELEMENT) <= 4 && n > STEP;
     for (size_t i = 0; exact && i < count; i++)
         exact = (float)steps[i] == steps[i];
     for (; exact && n - j > STEP + F64_LANES; j += STEP)

@@ -18,7 +18,7 @@ INLINE void NAME(open_tiles)(tile *t, const block *b, const scan_rule *r, size_t
     t->features = b->features;
     t->pitch = b->pitch;
     t->columns = r->columns;
-    t->pace = PACKING != AS_PANELS && b->origin.next ? even_pace(PACKING, b, estimators) : 0;
+    t->pace = !is_transposed(PACKING) && b->origin.next ? even_pace(PACKING, b, estimators) : 0;
     t->fetcher = f;
     f->added = f->done = f->offset = 0;
     f->row_bytes = b->origin.cold_bytes;
@@ -97,7 +97,7 @@ INLINE unsigned NAME(visit)(tile *t, const origin *o, const scan_rule *r, estima
     static const float signs[2] = {-1, 1};
     const size_t at = (size_t)__builtin_ctz(open);
     const size_t i = t->first + at;
-    if (PACKING != AS_PANELS && o->cold_bytes && !(*fetched >> at & 1)) {
+    if (!is_transposed(PACKING) && o->cold_bytes && !(*fetched >> at & 1)) {
         *fetched |= 1U << at;
         if (has_integers(PACKING) && o->cold_bytes >= FETCH_RATE * t->features)
             fetch_later(t->fetcher, origin_row(o, i));
@@ -129,7 +129,7 @@ INLINE unsigned NAME(visit)(tile *t, const origin *o, const scan_rule *r, estima
     e->length = (e->length + rounding) + size * (norm + slack);
 
     const unsigned later = valid & ~1U << at;
-    if (PACKING != AS_PANELS && !later)
+    if (!is_transposed(PACKING) && !later)
         return 0;
     STEP(rescore)(PACKING, t, m, e, scores);
     return NAME(doubts)(t, r, e, scores) & later;
@@ -162,7 +162,7 @@ static void NAME(scan_one)(const block *rows, size_t first, const scan_rule *rul
         unsigned open = NAME(doubts)(&t, &r, &e, scores) & (unsigned)first_bits(HEIGHT);
         const unsigned valid = open ? NAME(rows_within)(at, next, e.end) : 0;
         next = at + HEIGHT;
-        for (open &= valid; open && PACKING == AS_PANELS;)
+        for (open &= valid; open && is_transposed(PACKING);)
             open = NAME(visit)(&t, &b.origin, &r, &e, open, valid, scores, &fetched);
         if (open) {
             next = at + (size_t)__builtin_ctz(open) + 1;
@@ -201,7 +201,7 @@ static void NAME(scan)(const block *rows, size_t first, const scan_rule *rule, e
         while (waiting) {
             uint32_t turns = waiting;
             for (waiting = 0; turns; turns &= turns - 1) {
-                const unsigned k = (unsigned)__builtin_ctz(turns);
+                const size_t k = (size_t)__builtin_ctz(turns);
                 if (__builtin_expect(set[k].end <= at, 0))
                     continue;
                 open[k] = NAME(visit)(&t, &b.origin, &r, &set[k], open[k], valid,

@@ -30,6 +30,11 @@ typedef struct tile {
     fetcher *fetcher;
 } tile;
 
+INLINE bool is_transposed(packing p)
+{
+    return p == AS_PANELS;
+}
+
 /* An update of one estimator on a row of the tile. */
 typedef struct move {
     size_t row;

@@ -63,7 +63,7 @@ INLINE f64v f64_load_f64(const double *p)
 INLINE i16v i16_first_lanes(size_t n)
 {
     static const int16_t window[4 * MAX_LANES] = {[0 ... 2 * MAX_LANES - 1] = -1};
-    return i16_load(window + 2 * MAX_LANES - n);
+    return i16_load(window + (size_t)2 * MAX_LANES - n);
 }
 
 /* v in the lanes where a > b, and 0 in the others. */
