@@ -124,6 +124,20 @@ static uint64_t setting(const char *name, uint64_t otherwise)
     return text ? strtoull(text, NULL, 10) : otherwise;
 }
 
+Test(combinations, an_overflow_in_choosing_the_weights_is_an_error)
+{
+    problem p = make_problem(&(generator){1}, 2, 1, 2, BELL, PLA_F64, 0);
+    p.x[0] = p.x[1] = 1e200;
+    pla_data view = make_view(&p, PLA_F64, false, 0);
+    pla_options options = PLA_OPTIONS_INIT;
+    pla_model *model;
+    options.max_updates = 1;
+    cr_assert_eq(pla_train(&view, &options, &model, NULL, NULL), PLA_ERROR_OVERFLOW);
+    cr_assert_null(differs_from_oracle(&p, &view, &options, (hooks){0}));
+    free_view(&view);
+    free_problem(&p);
+}
+
 Test(combinations, every_combination_equals_the_oracle)
 {
     const uint64_t first = setting("PLA_TEST_FIRST_CASE", 0);

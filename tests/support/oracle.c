@@ -254,13 +254,24 @@ static void fold(size_t d, const double *mean, const double *sd, double *plane)
     plane[d] -= dot(d, plane, mean);
 }
 
-static double training_error(const problem *p, const double *planes)
+static double training_error(const problem *p, const double *planes, answer *result)
 {
+    const size_t d = p->features;
     double error = 0;
-    for (size_t i = 0; i < p->rows; i++)
+    for (size_t i = 0; i < p->rows; i++) {
+        for (size_t k = 0; k < result->classifiers; k++)
+            result->overflowed |= !isfinite(oracle_score(d, planes + k * (d + 1), p->x + i * d));
         if (oracle_predict(p, planes, i) != p->labels[i])
             error += weight_of(p, i);
+    }
     return error;
+}
+
+static pla_keep choose(const problem *p, const double *last, const double *average, answer *result)
+{
+    const double error = training_error(p, last, result);
+    return error > 0 && training_error(p, average, result) < error ? PLA_KEEP_AVERAGE
+                                                                   : PLA_KEEP_LAST;
 }
 
 static double *balanced_weights(const problem *p)
@@ -323,9 +334,7 @@ answer oracle_train(const problem *p, const pla_options *options)
     problem raw = *p;
     raw.weights = seen.weights;
     if (options->keep == PLA_KEEP_AUTO)
-        result.report.kept = training_error(&raw, average) < training_error(&raw, kept)
-                                 ? PLA_KEEP_AVERAGE
-                                 : PLA_KEEP_LAST;
+        result.report.kept = choose(&raw, kept, average, &result);
     const bool averaged = result.report.kept == PLA_KEEP_AVERAGE;
     result.planes = averaged ? average : kept;
     for (size_t j = 0; j < values; j++)

@@ -137,12 +137,13 @@ static pla_status average_errs_less(const training *t, bool *less, pla_error *er
     *less = false;
     if (pla_model_total(t->last).stop == PLA_STOP_SEPARATED && !t->job.scaling.sd)
         return PLA_OK;
-    TRY(finish(t, t->average, error));
     double last = 0;
     double average = 0;
     TRY(pla_sum_errors(t->last, &t->data, 0, x->rows, threads, &last, NULL, error));
-    if (last > 0)
-        TRY(pla_sum_errors(t->average, &t->data, 0, x->rows, threads, &average, NULL, error));
+    if (last == 0)
+        return PLA_OK;
+    TRY(finish(t, t->average, error));
+    TRY(pla_sum_errors(t->average, &t->data, 0, x->rows, threads, &average, NULL, error));
     *less = average < last;
     return PLA_OK;
 }
