@@ -81,8 +81,12 @@ INLINE void multiply(pass s, tile *t, const estimator *set, group *products)
         const size_t end = smaller(from + run, n);
         f32v sums[PASS_DEPTH][GROUP_LANES] = {0};
         UNROLLED
-        for (s.top = top; s.top < GROUP_LANES; s.top += s.rows)
-            (has_integers(s.packing) ? pass_i16 : pass_f32)(s, t, set, from, end, sums);
+        for (s.top = top; s.top < GROUP_LANES; s.top += s.rows) {
+            if (has_integers(s.packing))
+                pass_i16(s, t, set, from, end, sums);
+            else
+                pass_f32(s, t, set, from, end, sums);
+        }
         UNROLLED
         for (size_t k = 0; k < s.depth; k++)
             products[k] += f32_sums(sums[k]);
