@@ -16,14 +16,14 @@ static size_t copy_budget(const matrix *x, size_t limit)
     return smaller(bytes, (size_t)sysconf(_SC_PHYS_PAGES) / 4 * (size_t)sysconf(_SC_PAGESIZE));
 }
 
-void pla_source_open(source *s, sequence rows, size_t limit)
+void pla_source_start(source *s, sequence rows, size_t limit)
 {
     limit = copy_budget(&rows.data.x, limit);
     *s = (source){rows, limit, limit, .lock = PTHREAD_MUTEX_INITIALIZER};
     pla_sequence_scale_once(&s->rows, &s->spare, &s->memory);
 }
 
-void pla_source_close(source *s)
+void pla_source_finish(source *s)
 {
     pla_pool_release(&s->memory);
     pthread_mutex_destroy(&s->lock);

@@ -17,8 +17,8 @@ typedef struct source {
 
 /* Copies take at most `limit` bytes, the size of the data, and a quarter of the machine's memory.
  */
-void pla_source_open(source *s, sequence rows, size_t limit);
-void pla_source_close(source *s);
+void pla_source_start(source *s, sequence rows, size_t limit);
+void pla_source_finish(source *s);
 
 /* The rows in that packing. They are kept if that is asked, or has been before. */
 typedef enum keeping { KEEP_NONE, KEEP_ALL, KEEP_BESIDE_LISTS } keeping;

@@ -117,11 +117,11 @@ IN_DEFAULT_MODE pla_status feed(pla_trainer *s, const pla_data *batch, pla_error
     feeding f;
     f.stream = s;
     f.monitor = MONITOR(s->options.progress, s->options.context);
-    pla_source_open(&f.source, in_row_order(&data, (scaling){0}), 0);
+    pla_source_start(&f.source, in_row_order(&data, (scaling){0}), 0);
     const size_t count = s->last->classifiers;
     const double cost = (double)data.x.rows * row_cost(&data.x);
     pla_parallel(pla_useful_threads(s->options.threads, count, cost), count, feed_share, &f);
-    pla_source_close(&f.source);
+    pla_source_finish(&f.source);
     s->failure = pla_explain_failure(&f.monitor, &data.x, error);
     return s->failure;
 }

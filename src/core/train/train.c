@@ -80,9 +80,9 @@ static bool scored_every_row(const job *j)
 static pla_status run_classifiers(training *t, sequence rows, pla_error *error)
 {
     job *j = &t->job;
-    pla_source_open(&j->source, rows, j->options->copy_limit);
+    pla_source_start(&j->source, rows, j->options->copy_limit);
     pla_job_run(j);
-    pla_source_close(&j->source);
+    pla_source_finish(&j->source);
     TRY(pla_explain_failure(&j->monitor, &t->task->given, error));
     return scored_every_row(j) ? PLA_OK
                                : pla_matrix_check_finite(&t->task->given, 0, rows.count, error);
