@@ -47,6 +47,8 @@ INLINE size_t NAME(dot_most_rows)(size_t rows, size_t n, const REAL *x, size_t s
         return NAME(dot_tiny_rows)(rows, 1, x, w, out);
     if (n == stride && n == 2)
         return NAME(dot_tiny_rows)(rows, 2, x, w, out);
+    if (n == stride && n == 3)
+        return NAME(dot_tiny_rows)(rows, 3, x, w, out);
     if (n == stride && n == 4 && sizeof(REAL) == 4)
         return NAME(dot_tiny_rows)(rows, 4, x, w, out);
     switch (n / LANES) {
