@@ -148,6 +148,27 @@ TYPED_TEST(blocks_of_rows_follow_their_definition)
     }
 }
 
+/* The rows are taken in several parts, each of which stays in cache. */
+TYPED_TEST(long_blocks_of_rows_follow_their_definition)
+{
+    enum { ROWS = 103, WIDTH = 777, VECTORS = 9 };
+    static REAL x[ROWS][WIDTH];
+    static REAL w[VECTORS][WIDTH];
+    static REAL out[ROWS][VECTORS];
+    generator g = {5};
+    for (size_t i = 0; i < ROWS; i++)
+        OWN(fill)(&g, WIDTH, x[i]);
+    for (size_t k = 0; k < VECTORS; k++)
+        OWN(fill)(&g, WIDTH, w[k]);
+    FOR_EACH_BACKEND (name) {
+        KERNEL(dot_rows)(ROWS, WIDTH, (REAL *)x, WIDTH, VECTORS, (REAL *)w, (REAL *)out);
+        for (size_t i = 0; i < ROWS; i++)
+            for (size_t k = 0; k < VECTORS; k++)
+                if (!OWN(identical)(out[i][k], OWN(lane_sum)(64, WIDTH, x[i], w[k])))
+                    cr_assert_fail("%s, row %zu, vector %zu", name, i, k);
+    }
+}
+
 #undef KERNEL
 #undef OWN
 #undef REAL
