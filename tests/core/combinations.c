@@ -78,6 +78,14 @@ static shape draw_shape(generator *g, unsigned kind)
     return s;
 }
 
+static double *draw_weights(generator *g, size_t rows)
+{
+    double *weights = zeros(rows, sizeof *weights);
+    for (size_t i = 0; i < rows; i++)
+        weights[i] = 0.3 * random_below(g, 5);
+    return weights;
+}
+
 static const char *try_case(uint64_t seed)
 {
     generator g = {seed};
@@ -95,11 +103,8 @@ static const char *try_case(uint64_t seed)
     if (rare != RARE_SHAPES)
         o.max_epochs = 1 + o.max_epochs / 3;
     problem p = make_problem(&g, rows, s.features, s.classes, kind, type, one_in(&g, 2) ? 0 : 0.2);
-    if (one_in(&g, 8)) {
-        p.weights = zeros(rows, sizeof *p.weights);
-        for (size_t i = 0; i < rows; i++)
-            p.weights[i] = 0.3 * random_below(&g, 5);
-    }
+    if (one_in(&g, 8))
+        p.weights = draw_weights(&g, rows);
     pla_model *init = one_in(&g, 6) ? draw_model(&g, &p) : NULL;
     o.init = init;
     while (!pla_backend_select(pla_backend_name(random_below(&g, 5))))

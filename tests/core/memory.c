@@ -97,18 +97,20 @@ static pla_status exercise(const pla_data *data, const pla_options *options, uns
     return status;
 }
 
+static problem small_problem(unsigned i)
+{
+    generator g = {i};
+    if (i == 0)
+        return make_problem(&g, 40, 33, 2, BYTES, PLA_F32, 0);
+    if (i == 8)
+        return make_problem(&g, 40, 5000, 3, VERY_SPARSE, PLA_F32, 0);
+    return make_problem(&g, 40, 3, 2 + i % 2, BELL, PLA_F32, 0);
+}
+
 Test(memory, each_failed_allocation_is_a_status_or_harmless_and_leaks_nothing)
 {
     for (unsigned i = 0; i < 9; i++) {
-        problem p = make_problem(&(generator){i}, 40,
-                                 i == 0   ? 33
-                                 : i == 8 ? 5000
-                                          : 3,
-                                 i % 2 || i == 8 ? 3 : 2,
-                                 i == 8 ? VERY_SPARSE
-                                 : i    ? BELL
-                                        : BYTES,
-                                 PLA_F32, 0);
+        problem p = small_problem(i);
         pla_data view = make_view(&p, i == 3 ? PLA_F64 : PLA_F32, i >= 7, 0);
         pla_options options = PLA_OPTIONS_INIT;
         options.max_epochs = 8;

@@ -15,10 +15,14 @@ enum { TYPE_COUNT = PLA_U8 + 1 };
 #define VALUE_IF(constant, suffix, element, type, values, i)                                       \
     (type) == (constant) ? (double)((const element *)(values))[i]:
 
-/* 0 for what is not a type. */
+static inline bool is_type(pla_type type)
+{
+    return type >= PLA_F64 && (int)type < TYPE_COUNT;
+}
+
 static inline size_t type_size(pla_type type)
 {
-    return ELEMENT_TYPES(SIZE_IF, type) 0;
+    return ELEMENT_TYPES(SIZE_IF, type) 1;
 }
 
 static inline __attribute__((always_inline)) double value_at(pla_type type, const void *values,

@@ -94,7 +94,7 @@ static matrix view_of(const pla_matrix *given)
 
 pla_status pla_matrix_open(const pla_matrix *given, matrix *x, pla_error *error)
 {
-    if (!given || !type_size((pla_type)(given->type & ~(unsigned)INDEX_FLAGS)) ||
+    if (!given || !is_type((pla_type)(given->type & ~(unsigned)INDEX_FLAGS)) ||
         (given->type & INDEX_FLAGS) == INDEX_FLAGS)
         return FAIL(error, PLA_ERROR_ARGUMENT, "the matrix is missing, or its type is not set");
     if (given->rows > PLA_MAX_ROWS)

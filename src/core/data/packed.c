@@ -180,10 +180,10 @@ void pla_list_rows(const sequence *q, size_t first, size_t count, const void **r
     for (size_t i = 0; !order && i < there; i++)
         rows[i] = values + (first + i) * pitch;
     for (size_t i = there; i < count; i++)
-        rows[i] = rows[there - 1];
+        rows[i] = values + row_of(q, q->count - 1) * pitch;
 }
 
-static void pack_scaled(const packed_rows *p, const void *const *rows, size_t count, const block *b,
+static void pack_scaled(const packed_rows *p, size_t first, size_t count, const block *b,
                         double *room)
 {
     const sequence *q = p->rows;
@@ -191,9 +191,9 @@ static void pack_scaled(const packed_rows *p, const void *const *rows, size_t co
     const void *const scaled[GROUP_ROWS] = {room, room + n, room + 2 * n, room + 3 * n};
     for (size_t i = 0; i < count; i += GROUP_ROWS) {
         for (size_t r = 0; r < GROUP_ROWS; r++) {
-            __builtin_prefetch(rows[i + r + GROUP_ROWS]);
-            pla_scaling_apply(q->scaling, q->data.x.form, (row){rows[i + r], NULL, n},
-                              room + r * n);
+            const size_t visit = smaller(first + i + r, q->count - 1);
+            prefetch_visit(q->data.x.form, q, visit);
+            (void)seen_row(q, row_of(q, visit), room + r * n);
         }
         pla_simd()->rows[PLA_F64].pack[p->packing](scaled, GROUP_ROWS, 0, b, i);
     }
@@ -231,14 +231,16 @@ static void fill(const packed_rows *p, size_t first, const block *b, const packe
         pick_rows(p, first, count, b);
         return;
     }
+    if (q->scaling.sd) {
+        pack_scaled(p, first, count, b, room->scaled);
+        return;
+    }
     if (b->in_place && p->packing == AS_PANELS)
         return;
     const void *rows[MAX_BLOCK + MAX_AHEAD];
     const size_t ahead = pla_rows_ahead(&q->data.x);
     pla_list_rows(q, first, count + ahead, rows);
-    if (q->scaling.sd)
-        pack_scaled(p, rows, count, b, room->scaled);
-    else if (b->in_place)
+    if (b->in_place)
         pla_simd()->rows[q->data.x.form.type].measure(rows, count, ahead, b);
     else
         pla_simd()->rows[q->data.x.form.type].pack[p->packing](rows, count, ahead, b, 0);

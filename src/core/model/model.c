@@ -14,7 +14,7 @@ pla_status pla_model_start(size_t features, class_list classes, bool few_written
     pool memory = {0};
     double *weights = (few_written ? pla_pool_sparse_zeros
                                    : pla_pool_zeros)(&memory, features, count * sizeof *weights);
-    unsigned char *written = pla_pool_sparse_zeros(&memory, pages, count);
+    unsigned char *written = pla_pool_sparse_zeros(&memory, count, pages);
     /* One allocation for the small parts, from the most aligned to the least. */
     derived *parts = pla_pool_zeros(&memory, 1,
                                     sizeof *parts + classes.count * sizeof(int32_t) +

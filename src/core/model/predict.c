@@ -64,10 +64,11 @@ static size_t score_rows(const pla_model *m, const matrix *x, size_t first, size
     }
     if (isfinite(pla_magnitude(PLA_F64, (end - first) * classifiers, scores)))
         return end;
-    size_t at = 0;
-    while (isfinite(scores[at]))
-        at++;
-    return first + at / classifiers;
+    while (isfinite(pla_magnitude(PLA_F64, classifiers, scores))) {
+        scores += classifiers;
+        first++;
+    }
+    return first;
 }
 
 static void note_bad_row(prediction *p, size_t i)

@@ -100,6 +100,34 @@ INLINE double score_ones(form f, row x, plane p)
 /* How rows are scored and added. All but the last take the caller's rows as they lie. */
 typedef enum method { PLAINLY, AS_ONES, IN_VECTORS, STANDARDIZED } method;
 
+/* These two give a score on the same side of `threshold` as the rule's. */
+INLINE double score_in_vectors(form f, const row_kernels *kernels, const sequence *q, row x,
+                               size_t later_visit, plane p, double threshold)
+{
+    const size_t later = row_of(q, later_visit);
+    double band;
+    const double score =
+        vector_score(kernels, x, rows_as(f, &q->data.x, later, later + 1).values, p, &band);
+    return __builtin_expect(fabs(score - threshold) > band, 1) ? score : pla_rule_score(f, x, p);
+}
+
+INLINE double score_alone(form f, method how, row x, plane p, double threshold)
+{
+    if (how == STANDARDIZED)
+        return pla_deciding_score(f, x, p, threshold);
+    return how == AS_ONES ? score_ones(f, x, p) : rule_score(f, x, p);
+}
+
+INLINE void update(form f, method how, const row_kernels *kernels, const rule *r, row x,
+                   double step, plane *p)
+{
+    if (how == IN_VECTORS)
+        kernels->add_row(x.length, x.values, step, p->w);
+    if (how == AS_ONES)
+        FOR_ENTRIES(x, p->w[column_at(f, x, e)] += step);
+    rule_update(f, r, how == IN_VECTORS || how == AS_ONES ? (row){0} : x, step, p);
+}
+
 INLINE size_t visit_rows(form f, method how, updater *u, classifier *c, const sequence *rows,
                          size_t visit, size_t end)
 {
@@ -116,20 +144,10 @@ INLINE size_t visit_rows(form f, method how, updater *u, classifier *c, const se
         const row x = how == STANDARDIZED ? visited_row(u, &q, i) : rows_as(f, &q.data.x, i, i + 1);
         const double y = how == PLAINLY && !f.column_bytes ? y_by_branch(q.data.labels[i], positive)
                                                            : rule_y(q.data.labels[i], positive);
-        double score;
-        if (how == IN_VECTORS) {
-            const size_t later = row_of(&q, smaller(visit + ahead, q.count - 1));
-            double band;
-            score =
-                vector_score(kernels, x, rows_as(f, &q.data.x, later, later + 1).values, p, &band);
-            if (__builtin_expect(!(fabs(y * score - r.margin) > band), 0))
-                score = pla_rule_score(f, x, p);
-        } else if (how == AS_ONES) {
-            score = score_ones(f, x, p);
-        } else {
-            score =
-                how == PLAINLY ? rule_score(f, x, p) : pla_deciding_score(f, x, p, y * r.margin);
-        }
+        const size_t later = smaller(visit + ahead, q.count - 1);
+        const double score = how == IN_VECTORS
+                                 ? score_in_vectors(f, kernels, &q, x, later, p, y * r.margin)
+                                 : score_alone(f, how, x, p, y * r.margin);
         if (y * score > r.margin && y * score <= DBL_MAX)
             continue;
         if (!isfinite(score)) {
@@ -139,11 +157,7 @@ INLINE size_t visit_rows(form f, method how, updater *u, classifier *c, const se
         if (!rule_is_mistake(&r, y, score, weight_of(&q, i)))
             continue;
         const double step = rule_step(&r, y, weight_of(&q, i));
-        if (how == IN_VECTORS)
-            kernels->add_row(x.length, x.values, step, p.w);
-        if (how == AS_ONES)
-            FOR_ENTRIES(x, p.w[column_at(f, x, e)] += step);
-        rule_update(f, &r, how == IN_VECTORS || how == AS_ONES ? (row){0} : x, step, &p);
+        update(f, how, kernels, &r, x, step, &p);
         c->plane.bias = p.bias;
         u->applied++;
         log_update(u, c, x, step, place_of(&q, visit));

@@ -135,7 +135,9 @@ void pla_screen_rebuild(screen *sc, judge *j, estimator *e, size_t most)
     if (!looks_selective(j, e, most))
         return;
     uint32_t *places = pla_pool_array(&sc->list, most + STRIP, sizeof *places);
-    const size_t count = places ? survey(j, e, places, most) : SIZE_MAX;
+    if (!places)
+        return;
+    const size_t count = survey(j, e, places, most);
     if (count > most)
         return;
     uint32_t *order = all->order ? pla_pool_array(&sc->list, count, sizeof *order) : places;

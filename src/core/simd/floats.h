@@ -4,7 +4,7 @@
 
 #include "core/simd/passes.h"
 
-enum { floats_PARTS = 1, floats_DEPTH = PASS_DEPTH };
+enum { floats_PARTS = 1, floats_LANES = GROUP_LANES, floats_DEPTH = PASS_DEPTH };
 typedef group floats_scores;
 #define floats_WORD(word) group_##word
 

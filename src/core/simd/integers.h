@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { integers_PARTS = 1, integers_DEPTH = PASS_DEPTH };
+enum { integers_PARTS = 1, integers_LANES = GROUP_LANES, integers_DEPTH = PASS_DEPTH };
 typedef group integers_scores;
 #define integers_WORD(word) group_##word
 

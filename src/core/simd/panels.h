@@ -7,6 +7,7 @@
 /* A short tile spends its time on latencies. */
 enum { panels_PARTS = (int)F32_LANES < MAX_LANES ? 2 : 1 };
 enum { panels_DEPTH = panels_PARTS > 1 && REGISTERS < 32 ? 6 : 8 };
+enum { panels_LANES = F32_LANES };
 typedef f32v panels_scores;
 #define panels_WORD(word) f32_##word
 

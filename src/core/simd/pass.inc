@@ -30,7 +30,7 @@ INLINE void NAME(add_products)(pass s, const tile *t, const estimator *set, size
 INLINE void NAME(pass)(pass s, tile *t, const estimator *set, size_t j, size_t end,
                        f32v out[][GROUP_LANES])
 {
-    enum { STEP = sizeof(VECTOR) / sizeof(WEIGHT) };
+    const size_t step = pass_step(s.packing);
     const size_t ways = s.rows * s.depth <= 4 ? 2 : 1; /* few sums would wait on each other */
     const size_t ahead_lines = s.streams ? lines_per_step(s.packing, s.rows) : 0;
     const size_t pace = t->pace;
@@ -39,16 +39,16 @@ INLINE void NAME(pass)(pass s, tile *t, const estimator *set, size_t j, size_t e
     const bool fetches = has_integers(s.packing);
     const char *fetched = fetches ? next_fetch(t->fetcher, (end - j) * rate, t->rows) : t->rows;
     SUM sums[2][PASS_DEPTH][GROUP_LANES] = {0};
-    for (; j + (ways - 1) * STEP < end; j += ways * STEP) {
+    for (; j + (ways - 1) * step < end; j += ways * step) {
         UNROLLED
         for (size_t line = 0; line < ways * ahead_lines; line++, ahead += pace)
             prefetch(ahead);
         if (fetches)
-            prefetch_lines(fetched, ways * STEP * rate);
-        fetched += ways * STEP * rate;
+            prefetch_lines(fetched, ways * step * rate);
+        fetched += ways * step * rate;
         UNROLLED
         for (size_t way = 0; way < ways; way++)
-            NAME(add_products)(s, t, set, j + way * STEP, way, sums);
+            NAME(add_products)(s, t, set, j + way * step, way, sums);
     }
     if (ways > 1 && j < end)
         NAME(add_products)(s, t, set, j, 0, sums);

@@ -5,7 +5,7 @@
 
 #define STEP(step) PASTE(TILES, step)
 #define PARTS STEP(PARTS)
-#define LANES (sizeof(SCORES) / sizeof(float))
+#define LANES ((size_t)STEP(LANES))
 #define HEIGHT (PARTS * LANES)
 #define DEPTH STEP(DEPTH)
 #define SCORES STEP(scores)

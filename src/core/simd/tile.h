@@ -2,6 +2,7 @@
  *
  *   DEPTH          the estimators that are scored at once, as many as the registers hold sums for
  *   PARTS, scores  how many vectors, of which type, hold a float for each row
+ *   LANES          the floats in each
  *   WORD           the vocabulary's words for that type
  *   load           makes the rows from a position ready to be scored
  *   score          gives their scores under `depth` estimators

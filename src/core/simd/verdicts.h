@@ -34,11 +34,12 @@ static uint64_t rank(const estimates *all, size_t count, size_t rows, size_t fir
         f32v second = first > 1 ? f32_load(r->second + i) : f32_all(-INFINITY);
         f32v winner = first > 1 ? f32_load(r->leader + i) : (f32v){0};
         f32v number = f32_all((float)(int32_t)first);
-        for (size_t k = 0; k < count; k++, number += 1) {
+        for (size_t k = 0; k < count; k++) {
             const f32v score = f32_load(all->scores[k] + i);
             winner = f32_max(winner, f32_if_above(score, best, number));
             second = f32_max(second, f32_min(score, best));
             best = f32_max(best, score);
+            number += 1;
         }
         f32_store(r->best + i, best);
         f32_store(r->second + i, second);
