@@ -33,6 +33,7 @@ enum {
  * since a check fetches 4 or 8 times a row's bytes. A reversal has rows scanned again. */
 #define BYTES_CHECKS (1.0 / 12)
 #define SHORTS_CHECKS (1.0 / 20)
+#define LONE_PANEL_CHECKS (1.0 / 12)
 #define FLOATS_CHECKS (1.0 / 4)
 #define REVERSALS (1.0 / 500)
 
@@ -65,13 +66,19 @@ static bool has_failed_lately(const workload *w, const choice *c, route r)
     return w->visits < c->retries[r];
 }
 
+static double most_checks(route r, const workload *w)
+{
+    if (r == BY_BYTES && !has_bytes(w))
+        return BYTES_CHECKS / (double)w->classifiers;
+    if (r == BY_PANELS && w->classifiers == 1)
+        return LONE_PANEL_CHECKS;
+    return r == BY_SHORTS ? SHORTS_CHECKS : FLOATS_CHECKS;
+}
+
 static bool decides_too_little(route r, const workload *w, const tally *recent)
 {
     const double visits = (double)recent->visits;
-    const double checks = r == BY_BYTES && !has_bytes(w) ? BYTES_CHECKS / (double)w->classifiers
-                          : r == BY_SHORTS               ? SHORTS_CHECKS
-                                                         : FLOATS_CHECKS;
-    return (double)recent->checks > checks * visits ||
+    return (double)recent->checks > most_checks(r, w) * visits ||
            (double)recent->reversals > REVERSALS * visits;
 }
 
