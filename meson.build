@@ -49,6 +49,10 @@ standalone = not meson.is_subproject() or get_option('tests').enabled()
 
 subdir('kernels')
 subdir('src')
+if get_option('python').enabled()
+  subdir('python')
+  subdir_done()
+endif
 subdir('packaging')
 if standalone or get_option('bench').enabled()
   subdir('bench')

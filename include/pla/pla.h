@@ -79,7 +79,7 @@ PLA_API pla_matrix pla_matrix_csr(pla_type type, size_t rows, size_t features, c
                                   size_t index_size, const void *starts, const void *columns);
 
 /* Labelled rows. The classes are the distinct labels in ascending order. Of two, the later is +1;
- * three or more train one classifier each, against the rest. */
+ * three or more have one classifier each. */
 typedef struct pla_data {
     pla_matrix x;
     const int32_t *labels;
@@ -135,7 +135,24 @@ typedef enum pla_keep {
     PLA_KEEP_AVERAGE /* the mean of the weights after every visit */
 } pla_keep;
 
-typedef enum pla_stop { PLA_STOP_SEPARATED, PLA_STOP_MAX_UPDATES, PLA_STOP_MAX_EPOCHS } pla_stop;
+typedef enum pla_multiclass {
+    PLA_MULTICLASS_OVR,  /* each class against the rest */
+    PLA_MULTICLASS_JOINT /* an update moves the row's class towards it, and its best rival away */
+} pla_multiclass;
+
+typedef enum pla_penalty {
+    PLA_PENALTY_NONE,
+    PLA_PENALTY_L2,
+    PLA_PENALTY_L1,
+    PLA_PENALTY_ELASTICNET
+} pla_penalty;
+
+typedef enum pla_stop {
+    PLA_STOP_SEPARATED,
+    PLA_STOP_MAX_UPDATES,
+    PLA_STOP_MAX_EPOCHS,
+    PLA_STOP_STALLED
+} pla_stop;
 
 /* Told, every few milliseconds of work, what fraction of the most work that the limits allow is
  * done. Returns false to cancel. It may run on any of the call's threads, one at a time. */
@@ -160,12 +177,29 @@ typedef struct pla_options {
     const pla_model *init; /* start from these weights and classes, in place of zeros */
     pla_progress_fn *progress;
     void *context; /* passed to `progress` */
+
+    /* A struct whose size ends before these gets their defaults. */
+    pla_multiclass multiclass;
+    pla_penalty penalty;
+    double alpha;    /* the penalty's strength, at least 0; default 0.0001 */
+    double l1_ratio; /* the share of it that is L1 in an elastic net; default 0.15 */
+    bool eager_l1;   /* a dense row's zeros bring the L1 penalty on their features too */
+
+    uint64_t patience;         /* stall after this many epochs without progress; default 0, never */
+    uint64_t patience_updates; /* but not until those epochs have made this many updates */
+    double tolerance;      /* progress is a fall in errors by more than this share of the rows */
+    double early_stopping; /* the share of the rows to set aside and judge progress on, or 0 */
+
+    /* NULL, or a factor >= 0 for each class, on its rows' updates. Against the rest, it applies
+     * only in that class's own classifier. */
+    const double *class_weights;
 } pla_options;
 
 #define PLA_OPTIONS_INIT                                                                           \
     {                                                                                              \
         sizeof(pla_options), 1.0, 1000, 0, 0, 0.0, PLA_ORDER_SHUFFLE, PLA_KEEP_AUTO, false, false, \
-            false, false, 1, SIZE_MAX, NULL, NULL, NULL                                            \
+            false, false, 1, SIZE_MAX, NULL, NULL, NULL, PLA_MULTICLASS_OVR, PLA_PENALTY_NONE,     \
+            1e-4, 0.15, false, 0, 0, 0.0, 0.0, NULL                                                \
     }
 
 /* As PLA_OPTIONS_INIT, for callers without the macro. `size` is that of the caller's struct, which
@@ -174,10 +208,10 @@ PLA_API void pla_options_init(pla_options *options, size_t size);
 
 /* How training went. */
 typedef struct pla_report {
-    pla_stop stop;    /* of several classifiers, the last in the order of pla_stop */
+    pla_stop stop;    /* of several, the last of: separated, stalled, max updates, max epochs */
     pla_keep kept;    /* never PLA_KEEP_AUTO */
     uint64_t epochs;  /* the most of any classifier */
-    uint64_t updates; /* summed over classifiers */
+    uint64_t updates; /* summed over classifiers; a joint update counts for its row's class */
 } pla_report;
 
 /* Trains a new model. `report` may be NULL. Data that does not separate is not a failure. With
@@ -189,11 +223,15 @@ PLA_API pla_status pla_train(const pla_data *data, const pla_options *options, p
  * false if there was none, or there is no such classifier. */
 PLA_API bool pla_model_report(const pla_model *model, size_t classifier, pla_report *report);
 
+/* The row, from 0, of the last update that moved a classifier in that call, or SIZE_MAX. */
+PLA_API size_t pla_model_last_row(const pla_model *model, size_t classifier);
+
 /* Trains on a stream: visits each row of `batch` once, in order, and changes `model` in place. A
  * batch costs by its own entries, however wide the model is. Batches in sequence give the same
- * model as one cyclic epoch over all their rows. The options' order, keep, max_epochs and init are
- * not used; balanced and standardize, which need all the rows, are refused. On failure the model is
- * unchanged. No other thread may be using the model. */
+ * model as one cyclic epoch over all their rows. A penalty is the exception to both: it starts
+ * afresh in each call, and passes over every weight. The options' order, keep, max_epochs, patience
+ * and init are not used; balanced, standardize and early_stopping, which need all the rows, are
+ * refused. On failure the model is unchanged. No other thread may be using the model. */
 PLA_API pla_status pla_update(pla_model *model, const pla_data *batch, const pla_options *options,
                               pla_report *report, pla_error *error);
 
@@ -203,8 +241,8 @@ PLA_API pla_status pla_update(pla_model *model, const pla_data *batch, const pla
 typedef struct pla_trainer pla_trainer;
 
 /* Starts from the weights and classes of `start`, which it copies. The options' order and init are
- * not used, and balanced, standardize, batch and the pocket are refused. It keeps an average unless
- * `keep` is PLA_KEEP_LAST. The callback and its context must outlive it. */
+ * not used, and balanced, standardize, early_stopping, batch and the pocket are refused. It keeps
+ * an average unless `keep` is PLA_KEEP_LAST. What the options point to must outlive it. */
 PLA_API pla_status pla_trainer_create(const pla_model *start, const pla_options *options,
                                       pla_trainer **trainer, pla_error *error);
 
@@ -234,6 +272,57 @@ typedef struct pla_trial {
 PLA_API pla_status pla_repeat(const pla_data *data, const pla_data *test,
                               const pla_options *options, size_t count, pla_trial *trials,
                               pla_model **first, pla_error *error);
+
+/* Held-out accuracy, and tuning -------------------------------------------------------------- */
+
+/* The settings that tuning may choose, as flags. */
+typedef enum pla_tuned {
+    PLA_TUNE_STANDARDIZE = 1,
+    PLA_TUNE_MULTICLASS = 2,
+    PLA_TUNE_KEEP = 4,
+    PLA_TUNE_MARGIN = 8,
+    PLA_TUNE_EPOCHS = 16,
+    PLA_TUNE_ALL = 31
+} pla_tuned;
+
+/* Which rows are held out: by class, and from the options' seed. Start from PLA_SPLIT_INIT. With
+ * neither folds nor a fraction, the split suits the number of rows. */
+typedef struct pla_split {
+    size_t size;     /* sizeof(pla_split), so that the struct can grow */
+    size_t folds;    /* at least 2, to hold out each in turn; or 0 */
+    double fraction; /* between 0 and 1, to hold out that share once; or 0 */
+    unsigned tuned;  /* pla_tuned flags */
+
+    /* The places among the values, which must be PLA_F64, that hold their column's mean in place of
+     * a missing value. Each training part then fills them with its own means. */
+    const size_t *filled;
+    size_t filled_count;
+} pla_split;
+
+#define PLA_SPLIT_INIT                                                                             \
+    {                                                                                              \
+        sizeof(pla_split), 0, 0.0, 0, NULL, 0                                                      \
+    }
+
+typedef struct pla_holdout {
+    size_t parts;
+    size_t rows; /* these three are summed over the parts */
+    size_t errors;
+    size_t baseline_errors; /* of always predicting the training part's largest class */
+    double mean_error;      /* of the parts' errors as fractions, and their sample deviation */
+    double deviation;
+} pla_holdout;
+
+/* Trains without each held-out part, and counts the errors on it. The settings in `split->tuned`
+ * are first chosen from that training part alone. `split` may be NULL. */
+PLA_API pla_status pla_validate(const pla_data *data, const pla_options *options,
+                                const pla_split *split, pla_holdout *result, pla_error *error);
+
+/* Replaces the settings in `split->tuned` by those that do best on held-out rows; a NULL split
+ * tunes all. Pass the options to pla_train afterwards. `result` may be NULL. It is the winner's,
+ * and so a little too good. On failure the options are unchanged. */
+PLA_API pla_status pla_tune(const pla_data *data, pla_options *options, const pla_split *split,
+                            pla_holdout *result, pla_error *error);
 
 /* Prediction. Rows must have the model's width, and may number 0. A single row allocates nothing.
  * NaN, infinity or an overflowing score is an error that names the row. ------------------------ */
@@ -267,6 +356,44 @@ PLA_API pla_status pla_distance(const pla_model *model, const pla_matrix *x, uns
 PLA_API pla_status pla_evaluate(const pla_model *model, const pla_data *data, unsigned threads,
                                 size_t *errors, double *loss, size_t *confusion, pla_error *error);
 
+/* Measures a model on labelled rows that come in batches. Its memory does not grow with the rows,
+ * but for 8 bytes a row with two classes. One thread may use it at a time. */
+typedef struct pla_evaluator pla_evaluator;
+
+/* Row weights are not used. A ratio with nothing to divide by is NaN. */
+typedef struct pla_metrics {
+    size_t rows;
+    size_t errors;            /* those with a label that the model lacks included */
+    size_t baseline_errors;   /* of always predicting the model's class that has the most rows */
+    size_t majority;          /* that class, as an index */
+    double loss;              /* as pla_evaluate gives it */
+    double balanced_accuracy; /* the mean recall of the classes that have rows */
+    double macro_f1;          /* the mean F1 of the classes that have rows or predictions */
+    double auc; /* the chance that a row of the later of two classes outscores one of the earlier */
+
+    /* For each class. */
+    const size_t *support;
+    const double *precision;
+    const double *recall;
+    const double *f1;
+    const size_t *confusion; /* as pla_evaluate gives it, or NULL */
+} pla_metrics;
+
+/* The model must outlive the evaluator, unchanged. A confusion matrix is kept if that is asked. */
+PLA_API pla_status pla_evaluator_create(const pla_model *model, bool confusion,
+                                        pla_evaluator **evaluator, pla_error *error);
+
+/* Releases an evaluator. NULL is allowed. */
+PLA_API void pla_evaluator_free(pla_evaluator *evaluator);
+
+/* After a failure, a part of the batch may have been counted. */
+PLA_API pla_status pla_evaluator_add(pla_evaluator *evaluator, const pla_data *batch,
+                                     unsigned threads, pla_error *error);
+
+/* The metrics of all the batches so far. They belong to the evaluator, until its next call. */
+PLA_API pla_status pla_evaluator_metrics(pla_evaluator *evaluator, const pla_metrics **metrics,
+                                         pla_error *error);
+
 /* The convergence theorem: from zero weights, the plain rule makes at most `bound` updates. */
 typedef struct pla_convergence {
     double radius; /* R = max |x|, rounded up */
@@ -295,13 +422,16 @@ typedef struct pla_trace_point {
     uint64_t angle_grew;   /* how many of the updates so far lowered the cosine */
     const double *weights; /* for raw rows; valid during the callback */
     double bias;
+    size_t row;           /* of the latest update, from 0; SIZE_MAX before the first */
+    size_t pocket_errors; /* of the pocket's weights so far; SIZE_MAX unless they are kept */
 } pla_trace_point;
 
 /* Runs on the caller's thread, classifier after classifier. Returns false to cancel. */
 typedef bool pla_trace_fn(void *context, const pla_trace_point *point);
 
 /* Reports the course that pla_train takes with the same arguments. It trains twice, since the
- * cosine needs the last weights, and each point costs a pass over the rows. */
+ * cosine needs the last weights, and each point costs a pass over the rows. It refuses joint
+ * classes, since it follows each classifier alone. */
 PLA_API pla_status pla_trace(const pla_data *data, const pla_options *options, pla_trace_by by,
                              pla_trace_fn *visit, void *context, pla_error *error);
 

@@ -23,8 +23,11 @@ enum {
     OPTIONS_RULE = 1 << 7,
     OPTIONS_READING = 1 << 8,
     OPTIONS_MACHINE = 1 << 9,
-    OPTIONS_HELP = 1 << 10
+    OPTIONS_HELP = 1 << 10,
+    OPTIONS_BOUNDARY = 1 << 11
 };
+
+enum { MAX_OPTIONS = 96 };
 
 typedef enum trace_by { TRACE_AUTO, TRACE_BY_UPDATE, TRACE_BY_EPOCH } trace_by;
 typedef enum file_format { FORMAT_AUTO, FORMAT_CSV, FORMAT_NPY } file_format;
@@ -32,7 +35,7 @@ typedef enum file_format { FORMAT_AUTO, FORMAT_CSV, FORMAT_NPY } file_format;
 typedef struct settings {
     char *const *operands;
     size_t operand_count;
-    uint64_t given; /* a bit for each entry of the option table */
+    bool given[MAX_OPTIONS]; /* for each entry of the option table */
     bool help, json;
     const char *output, *backend;
     pla_read_options reading;
@@ -40,11 +43,13 @@ typedef struct settings {
 
     const char *test, *test_labels, *init, *trace;
     trace_by trace_by;
+    bool trace_weights, tune;
     uint64_t repeat;
+    pla_split split;
 
     bool scores, distance;
 
-    const char *title, *columns;
+    const char *title, *columns, *overlay;
     uint64_t frames;
 
     pla_recipe recipe; /* its gap and flip are NaN until given */

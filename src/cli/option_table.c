@@ -11,6 +11,8 @@
 
 const char *const ORDER_NAMES[] = {"shuffle", "cyclic", "reshuffle", "random", NULL};
 const char *const KEEP_NAMES[] = {"auto", "last", "pocket", "average", NULL};
+const char *const MULTICLASS_NAMES[] = {"ovr", "joint", NULL};
+static const char *const PENALTY_NAMES[] = {"none", "l2", "l1", "elasticnet", NULL};
 static const char *const TRACE_NAMES[] = {"auto", "update", "epoch", NULL};
 static const char *const WEIGHTING_NAMES[] = {"none", "balanced", NULL};
 static const char *const MISSING_NAMES[] = {"auto", "error", "drop", "mean", NULL};
@@ -23,6 +25,11 @@ const option_entry OPTIONS[] = {
     {OPTIONS_TRAIN, "output", "MODEL", "save the model, as JSON", OUTPUT},
     {OPTIONS_TRAIN, "test", "DATA", "also report errors on this data", TEXT(test)},
     {OPTIONS_TRAIN, "test-labels", "FILE", "the labels of the test data", TEXT(test_labels)},
+    {OPTIONS_TRAIN, "holdout", "F", "measure accuracy on this share of the rows", VALUE_FRACTION,
+     FIELD(split.fraction)},
+    {OPTIONS_TRAIN, "folds", "K", "measure it by K-fold cross-validation",
+     WHOLE(split.folds, 2, PLA_MAX_ROWS)},
+    {OPTIONS_TRAIN, "tune", NULL, "choose the settings that are not given", FLAG(tune)},
     {OPTIONS_TRAIN, "keep", "WEIGHTS", "auto (default), last, pocket or average",
      CHOICE(training.keep, KEEP_NAMES)},
     {OPTIONS_TRAIN, "init", "MODEL", "continue from this model; it may be the output", TEXT(init)},
@@ -31,6 +38,8 @@ const option_entry OPTIONS[] = {
     {OPTIONS_TRAIN, "trace", "FILE", "write the course of training, as CSV", TEXT(trace)},
     {OPTIONS_TRAIN, "trace-by", "STEP", "update, epoch or auto (default: update if short)",
      CHOICE(trace_by, TRACE_NAMES)},
+    {OPTIONS_TRAIN, "trace-weights", NULL, "add the row and the weights to each line",
+     FLAG(trace_weights)},
     {OPTIONS_TRAIN, "copy-limit", "MIB", "memory for copies that speed training up",
      VALUE_MEBIBYTES, FIELD(training.copy_limit), .most = SIZE_MAX >> 20},
 
@@ -42,6 +51,7 @@ const option_entry OPTIONS[] = {
     {OPTIONS_PLOT, "title", "TEXT", "the picture's title", TEXT(title)},
     {OPTIONS_PLANE, "columns", "X,Y", "the two features to draw, by name or number", VALUE_LIST,
      FIELD(columns)},
+    {OPTIONS_BOUNDARY, "overlay", "MODEL", "also draw this model's boundary", TEXT(overlay)},
     {OPTIONS_FRAMES, "frames", "N", "the most updates to draw (default 9)", WHOLE(frames, 1, 100)},
 
     {OPTIONS_GENERATE, "output", "FILE", "write here in place of standard output", OUTPUT},
@@ -71,10 +81,22 @@ const option_entry OPTIONS[] = {
     {OPTIONS_RULE, "max-epochs", "N", "default 1000", WHOLE(training.max_epochs, 1, UINT64_MAX)},
     {OPTIONS_RULE, "max-updates", "N", "for each classifier (default: no limit)",
      WHOLE(training.max_updates, 1, UINT64_MAX)},
+    {OPTIONS_RULE, "patience", "N", "stop after N epochs without progress; 0 for never",
+     WHOLE(training.patience, 0, UINT64_MAX)},
+    {OPTIONS_RULE, "early-stopping", "F", "judge progress on this share, set aside", VALUE_FRACTION,
+     FIELD(training.early_stopping)},
+    {OPTIONS_RULE, "multiclass", "HOW", "ovr (default: each against the rest) or joint",
+     CHOICE(training.multiclass, MULTICLASS_NAMES)},
     {OPTIONS_RULE, "standardize", NULL, "scale the features; the model takes raw rows",
      FLAG(training.standardize)},
     {OPTIONS_RULE, "margin", "X", "update when y * score <= X (default 0)", VALUE_NONNEGATIVE,
      FIELD(training.margin)},
+    {OPTIONS_RULE, "penalty", "KIND", "none (default), l2, l1 or elasticnet",
+     CHOICE(training.penalty, PENALTY_NAMES)},
+    {OPTIONS_RULE, "alpha", "X", "the penalty's strength (default 0.0001)", VALUE_NONNEGATIVE,
+     FIELD(training.alpha)},
+    {OPTIONS_RULE, "l1-ratio", "X", "the L1 share of an elastic net (default 0.15)", VALUE_SHARE,
+     FIELD(training.l1_ratio)},
     {OPTIONS_RULE, "class-weight", "HOW", "none (default) or balanced",
      CHOICE(training.balanced, WEIGHTING_NAMES)},
     {OPTIONS_RULE, "no-bias", NULL, "never update the bias", FLAG(training.no_bias)},
@@ -114,4 +136,4 @@ const option_entry OPTIONS[] = {
 
 const size_t OPTION_COUNT = LENGTH(OPTIONS);
 
-_Static_assert(LENGTH(OPTIONS) <= MAX_OPTIONS, "settings.given has a bit for each option");
+_Static_assert(LENGTH(OPTIONS) <= MAX_OPTIONS, "settings.given has room for each option");

@@ -15,6 +15,8 @@ typedef enum value_kind {
     VALUE_REAL,        /* a finite double */
     VALUE_POSITIVE,    /* one above 0 */
     VALUE_NONNEGATIVE, /* one from 0 */
+    VALUE_SHARE,       /* one from 0 to 1 */
+    VALUE_FRACTION,    /* one between them */
     VALUE_DELIMITER    /* a char */
 } value_kind;
 
@@ -30,13 +32,12 @@ typedef struct option_entry {
     const char *const *choices; /* ends with NULL */
 } option_entry;
 
-enum { MAX_OPTIONS = 64 };
-
 extern const option_entry OPTIONS[];
 extern const size_t OPTION_COUNT;
 
-/* Indexed by pla_order and pla_keep. */
+/* Indexed by pla_order, pla_keep and pla_multiclass. */
 extern const char *const ORDER_NAMES[];
 extern const char *const KEEP_NAMES[];
+extern const char *const MULTICLASS_NAMES[];
 
 #endif

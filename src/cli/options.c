@@ -2,6 +2,7 @@
 
 #include "cli/machine.h"
 #include "cli/option_table.h"
+#include "core/base/options.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -63,6 +64,11 @@ static pla_status set_real(const option_entry *entry, const char *text, double *
         return MISUSE(error, "--%s must be above 0, not '%s'", entry->name, text);
     if (entry->kind == VALUE_NONNEGATIVE && *field < 0)
         return MISUSE(error, "--%s must be at least 0, not '%s'", entry->name, text);
+    if (entry->kind == VALUE_SHARE && (*field < 0 || *field > 1))
+        return MISUSE(error, "--%s must be from 0 to 1, not '%s'", entry->name, text);
+    if (entry->kind == VALUE_FRACTION && (*field <= 0 || *field >= 1))
+        return MISUSE(error, "--%s must be a share between 0 and 1, such as 0.2, not '%s'",
+                      entry->name, text);
     return PLA_OK;
 }
 
@@ -90,16 +96,19 @@ static pla_status set_choice(const option_entry *entry, const char *text, void *
     return store_whole(field, entry->size, entry->least + index);
 }
 
-static bool was_given(const settings *s, size_t entry)
+bool was_given(const settings *s, const char *name)
 {
-    return s->given >> entry & 1;
+    for (size_t i = 0; i < OPTION_COUNT; i++)
+        if (s->given[i] && strcmp(OPTIONS[i].name, name) == 0)
+            return true;
+    return false;
 }
 
 /* Elsewhere the last use wins, so that a script can override its own defaults. */
 static pla_status check_clash(const settings *s, const option_entry *entry, pla_error *error)
 {
     for (size_t i = 0; i < OPTION_COUNT; i++) {
-        if (!was_given(s, i) || OPTIONS[i].offset != entry->offset)
+        if (!s->given[i] || OPTIONS[i].offset != entry->offset)
             continue;
         if (&OPTIONS[i] != entry)
             return MISUSE(error, "--%s contradicts --%s", entry->name, OPTIONS[i].name);
@@ -116,7 +125,7 @@ static pla_status set_option(settings *s, const option_entry *entry, const char 
     if (entry->value && (!*text || strncmp(text, "--", 2) == 0))
         return MISUSE(error, "--%s needs a value", entry->name);
     TRY(check_clash(s, entry, error));
-    s->given |= UINT64_C(1) << (entry - OPTIONS);
+    s->given[entry - OPTIONS] = true;
     switch (entry->kind) {
     case VALUE_FLAG:
         return store_whole(field, entry->size, true);
@@ -130,6 +139,8 @@ static pla_status set_option(settings *s, const option_entry *entry, const char 
     case VALUE_REAL:
     case VALUE_POSITIVE:
     case VALUE_NONNEGATIVE:
+    case VALUE_SHARE:
+    case VALUE_FRACTION:
         return set_real(entry, text, field, error);
     case VALUE_DELIMITER:
         return set_delimiter(text, field, error);
@@ -185,11 +196,34 @@ static pla_status parse_options(const command *chosen, int argc, char **argv, se
     return PLA_OK;
 }
 
+/* The default for stalling. Runs that separate in the end may go long without progress, but make
+ * few updates meanwhile, and so do small runs. */
+enum { USUAL_PATIENCE = 10, USUAL_PATIENCE_UPDATES = 100000 };
+
+static pla_status settle_rule(settings *s, pla_error *error)
+{
+    pla_options *o = &s->training;
+    if (was_given(s, "alpha") && !o->penalty)
+        return MISUSE(error, "--alpha needs --penalty");
+    if (was_given(s, "l1-ratio") && o->penalty != PLA_PENALTY_ELASTICNET)
+        return MISUSE(error, "--l1-ratio needs --penalty elasticnet");
+    if (was_given(s, "patience"))
+        return PLA_OK;
+    if (o->early_stopping > 0) {
+        o->patience = USUAL_PATIENCE;
+    } else if (!was_given(s, "max-epochs") && !o->max_updates && !s->tune && scans(o)) {
+        o->patience = USUAL_PATIENCE;
+        o->patience_updates = USUAL_PATIENCE_UPDATES;
+    }
+    return PLA_OK;
+}
+
 pla_status parse_arguments(const command *chosen, int argc, char **argv, settings *s,
                            pla_error *error)
 {
     *s = (settings){.reading = PLA_READ_OPTIONS_INIT,
                     .training = PLA_OPTIONS_INIT,
+                    .split = PLA_SPLIT_INIT,
                     .recipe = PLA_RECIPE_INIT,
                     .frames = 9,
                     .rows = 1000};
@@ -205,13 +239,13 @@ pla_status parse_arguments(const command *chosen, int argc, char **argv, setting
         return MISUSE(error, "%s needs %s", chosen->name, chosen->operands);
     if (s->operand_count > chosen->most_operands)
         return MISUSE(error, "unexpected argument '%s'", s->operands[chosen->most_operands]);
-    return PLA_OK;
+    return settle_rule(s, error);
 }
 
 pla_status allow_only(const settings *s, unsigned groups, const char *user, pla_error *error)
 {
     for (size_t i = 0; i < OPTION_COUNT; i++)
-        if (was_given(s, i) && !(OPTIONS[i].group & groups))
+        if (s->given[i] && !(OPTIONS[i].group & groups))
             return MISUSE(error, "--%s does not apply to %s", OPTIONS[i].name, user);
     return PLA_OK;
 }

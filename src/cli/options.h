@@ -17,4 +17,7 @@ pla_status choose(const char *word, const char *const *choices, const char *what
 
 void print_help(const command *chosen);
 
+/* Whether the command line had the option of that long name. */
+bool was_given(const settings *s, const char *name);
+
 #endif

@@ -109,7 +109,8 @@ static pla_status count_errors(const training_run *run, const pla_dataset *datas
 
 static pla_status apply_theorem(training_run *run, pla_error *error)
 {
-    if (run->trials->report.stop != PLA_STOP_SEPARATED || !is_plain_rule(&run->options, NULL))
+    if (run->trials->report.stop != PLA_STOP_SEPARATED ||
+        !is_plain_rule(&run->options, NULL, pla_model_classifiers(run->model)))
         return PLA_OK;
     const size_t classifiers = pla_model_classifiers(run->model);
     pla_convergence *each = allocate(classifiers, sizeof *each);

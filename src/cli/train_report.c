@@ -11,7 +11,8 @@
 
 static const char *const STOP_NAMES[] = {[PLA_STOP_SEPARATED] = "separated",
                                          [PLA_STOP_MAX_UPDATES] = "max-updates",
-                                         [PLA_STOP_MAX_EPOCHS] = "max-epochs"};
+                                         [PLA_STOP_MAX_EPOCHS] = "max-epochs",
+                                         [PLA_STOP_STALLED] = "stalled"};
 
 static size_t row_count(const pla_dataset *dataset)
 {

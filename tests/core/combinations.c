@@ -1,5 +1,6 @@
 /* Options, types, layouts, backends and threads, drawn at random and compared with the oracle.
  * PLA_TEST_CASES and PLA_TEST_FIRST_CASE choose a longer run, or one case. */
+#include "core/base/options.h"
 #include "problems.h"
 
 #include <criterion/criterion.h>
@@ -29,6 +30,26 @@ static pla_options draw_options(generator *g)
     o.threads = random_below(g, 4);
     o.copy_limit = one_in(g, 4) ? 0 : SIZE_MAX;
     return o;
+}
+
+/* The rules that go beyond the textbook's, where the other options allow them. */
+static void draw_extras(generator *g, size_t rows, pla_options *o)
+{
+    static const double alphas[] = {1e-4, 1e-4, 1e-2, 0.3, 0, 5};
+    if (scans(o) && o->keep != PLA_KEEP_POCKET && one_in(g, 3))
+        o->multiclass = PLA_MULTICLASS_JOINT;
+    if (scans(o) && one_in(g, 6)) {
+        o->penalty = (pla_penalty)(1 + random_below(g, 3));
+        o->alpha = alphas[random_below(g, 6)] / (o->eta < 1e-9 || one_in(g, 2) ? 1 : o->eta);
+        o->l1_ratio = 0.25 * random_below(g, 5);
+        o->eager_l1 = one_in(g, 3);
+    }
+    if (o->order == PLA_ORDER_RANDOM || !one_in(g, 4))
+        return;
+    o->patience = 1 + random_below(g, 4);
+    o->patience_updates = one_in(g, 3) ? random_below(g, 100) : 0;
+    o->tolerance = one_in(g, 3) ? 0.05 : 0;
+    o->early_stopping = rows >= 10 && one_in(g, 3) ? 0.1 * (1 + random_below(g, 5)) : 0;
 }
 
 static pla_model *draw_model(generator *g, const problem *p)
@@ -107,6 +128,9 @@ static const char *try_case(uint64_t seed)
         p.weights = draw_weights(&g, rows);
     pla_model *init = one_in(&g, 6) ? draw_model(&g, &p) : NULL;
     o.init = init;
+    double *class_weights = one_in(&g, 8) ? draw_weights(&g, s.classes) : NULL;
+    o.class_weights = class_weights;
+    draw_extras(&g, rows, &o);
     while (!pla_backend_select(pla_backend_name(random_below(&g, 5))))
         continue;
 
@@ -119,6 +143,7 @@ static const char *try_case(uint64_t seed)
     const char *fault = differs_from_oracle(&p, &view, &o, (hooks){.policy = test_policy(policy)});
     free_view(&view);
     pla_model_free(init);
+    free(class_weights);
     free_problem(&p);
     return fault;
 }

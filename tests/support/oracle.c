@@ -49,16 +49,44 @@ int32_t oracle_predict(const problem *p, const double *planes, size_t row)
     return (int32_t)best;
 }
 
-typedef struct learner {
-    const problem *p;
+/* The weights of a row: in its own class's classifier, and in the others. */
+typedef struct row_weights {
+    double own;
+    double other;
+} row_weights;
+
+/* What all the classifiers of a run share. */
+typedef struct setup {
+    const problem *p; /* as training sees it */
     const pla_options *o;
+    row_weights *weights;
+    const problem *held; /* NULL without early stopping */
+    double *mean;
+    double *sd;
+} setup;
+
+typedef struct classifier {
     int32_t positive;
     double *w;
     double *a;
+    double *paid;
+} classifier;
+
+/* One classifier, or all of them if they are joint. */
+typedef struct learner {
+    const setup *s;
+    size_t count;
+    classifier *c;
+    double scale;
+    double scales;
+    double owed;
     double *pocket;
     double pocket_error;
     uint64_t random;
     uint64_t visits;
+    double fewest;
+    uint64_t idle_epochs;
+    uint64_t idle_updates;
     pla_report report;
     bool overflowed;
 } learner;
@@ -68,62 +96,175 @@ static double weight_of(const problem *p, size_t i)
     return p->weights ? p->weights[i] : 1;
 }
 
-static double y_of(const learner *l, size_t i)
+static double y_of(const learner *l, size_t k, size_t i)
 {
-    return l->p->labels[i] == l->positive ? 1 : -1;
+    return l->s->p->labels[i] == l->c[k].positive ? 1 : -1;
 }
 
-static double step_for(const learner *l, size_t i)
+static double weight_in(const learner *l, size_t k, size_t i)
 {
-    return l->o->eta * y_of(l, i) * weight_of(l->p, i);
+    return y_of(l, k, i) > 0 ? l->s->weights[i].own : l->s->weights[i].other;
 }
 
-static double checked_score(learner *l, size_t i)
+static double dot(size_t d, const double *a, const double *b)
 {
-    const double s = oracle_score(l->p->features, l->w, l->p->x + i * l->p->features);
-    l->overflowed |= !isfinite(s);
-    return s;
+    double sum = 0;
+    for (size_t j = 0; j < d; j++)
+        sum += a[j] * b[j];
+    return sum;
+}
+
+static double checked(learner *l, double value)
+{
+    l->overflowed |= !isfinite(value);
+    return value;
+}
+
+static double checked_score(learner *l, size_t k, size_t i)
+{
+    const size_t d = l->s->p->features;
+    return checked(l, dot(d, l->c[k].w, l->s->p->x + i * d) * l->scale + l->c[k].w[d]);
 }
 
 static bool is_mistake(learner *l, size_t i)
 {
-    return y_of(l, i) * checked_score(l, i) <= l->o->margin && weight_of(l->p, i) != 0;
+    return y_of(l, 0, i) * checked_score(l, 0, i) <= l->s->o->margin && weight_in(l, 0, i) != 0;
+}
+
+/* The rival that a visit moves, or the row's own class if it moves none. */
+static size_t beaten_by(learner *l, size_t i)
+{
+    const size_t own = (size_t)l->s->p->labels[i];
+    size_t rival = own == 0;
+    double best = checked_score(l, rival, i);
+    for (size_t k = 0; k < l->count; k++) {
+        const double score = checked_score(l, k, i);
+        if (k != own && score > best) {
+            best = score;
+            rival = k;
+        }
+    }
+    return checked_score(l, own, i) - best <= l->s->o->margin && weight_in(l, own, i) != 0 ? rival
+                                                                                           : own;
+}
+
+static void weights_of(const learner *l, size_t k, bool average, double *out)
+{
+    const size_t d = l->s->p->features;
+    const classifier *c = &l->c[k];
+    const double visits = (double)l->visits;
+    for (size_t j = 0; j <= d; j++) {
+        const bool penalized = l->s->o->penalty && j < d;
+        if (!average || !l->visits)
+            out[j] = penalized ? c->w[j] * l->scale + 0 : c->w[j];
+        else
+            out[j] = penalized ? (l->scales * c->w[j] - c->a[j]) / visits + 0
+                               : c->w[j] - c->a[j] / visits;
+    }
 }
 
 static void offer_pocket(learner *l)
 {
-    if (l->o->keep != PLA_KEEP_POCKET)
+    const problem *p = l->s->p;
+    if (l->s->o->keep != PLA_KEEP_POCKET)
         return;
+    double *now = zeros(p->features + 1, sizeof *now);
     double error = 0;
-    for (size_t i = 0; i < l->p->rows; i++)
-        if ((checked_score(l, i) > 0) != (y_of(l, i) > 0))
-            error += weight_of(l->p, i);
+    weights_of(l, 0, false, now);
+    for (size_t i = 0; i < p->rows; i++)
+        if ((checked(l, oracle_score(p->features, now, p->x + i * p->features)) > 0) !=
+            (y_of(l, 0, i) > 0))
+            error += weight_in(l, 0, i);
     if (l->pocket_error < 0 || error < l->pocket_error) {
         l->pocket_error = error;
-        memcpy(l->pocket, l->w, (l->p->features + 1) * sizeof *l->w);
+        memcpy(l->pocket, now, (p->features + 1) * sizeof *now);
+    }
+    free(now);
+}
+
+static double l1_part(const pla_options *o)
+{
+    return o->penalty == PLA_PENALTY_L1           ? 1
+           : o->penalty == PLA_PENALTY_ELASTICNET ? o->l1_ratio
+                                                  : 0;
+}
+
+static void shrink(learner *l)
+{
+    const pla_options *o = l->s->o;
+    l->scale *= fmax(0, 1 - (1 - l1_part(o)) * o->eta * o->alpha);
+    if (l->scale >= 1e-9)
+        return;
+    for (classifier *c = l->c; c < l->c + l->count; c++) {
+        for (size_t j = 0; j < l->s->p->features; j++) {
+            c->a[j] = c->a[j] - l->scales * c->w[j];
+            c->w[j] = c->w[j] * l->scale + 0;
+        }
+    }
+    l->scale = 1;
+    l->scales = 0;
+}
+
+static void pay(learner *l, classifier *c, const double *x)
+{
+    for (size_t j = 0; j < l->s->p->features; j++) {
+        const double z = c->w[j];
+        if (!isfinite(z) || (x[j] == 0 && !(l->s->o->eager_l1 && !l->s->p->uncentred)))
+            continue;
+        if (z > 0)
+            c->w[j] = fmax(0, z - (l->owed + c->paid[j]) / l->scale);
+        if (z < 0)
+            c->w[j] = fmin(0, z + (l->owed - c->paid[j]) / l->scale);
+        c->paid[j] = c->paid[j] + l->scale * (c->w[j] - z);
+        c->a[j] = c->a[j] + l->scales * (c->w[j] - z);
     }
 }
 
-/* Returns false at the limit on updates. */
+static void move(learner *l, size_t k, size_t i)
+{
+    const size_t d = l->s->p->features;
+    const double *x = l->s->p->x + i * d;
+    const double step = l->s->o->eta * y_of(l, k, i) * weight_in(l, k, i);
+    const double factor = checked(l, step / l->scale);
+    classifier *c = &l->c[k];
+    for (size_t j = 0; j < d; j++) {
+        c->w[j] = c->w[j] + factor * x[j];
+        c->a[j] = c->a[j] + l->scales * factor * x[j];
+    }
+    if (l->s->o->no_bias)
+        return;
+    c->w[d] = c->w[d] + step;
+    c->a[d] = c->a[d] + (double)l->visits * step;
+}
+
+/* `mistake` is the verdict for a single classifier. Returns false at the limit on updates. Without
+ * a penalty the scale is 1, and so the sum of the scales is the number of visits. */
 static bool visit(learner *l, size_t i, bool mistake)
 {
-    const size_t d = l->p->features;
-    const double t = (double)l->visits++;
+    const pla_options *o = l->s->o;
+    const size_t own = l->count > 1 ? (size_t)l->s->p->labels[i] : 0;
+    const size_t rival = l->count > 1 ? beaten_by(l, i) : 0;
+    mistake |= rival != own;
+    if (o->penalty)
+        shrink(l);
+    if (mistake)
+        move(l, own, i);
+    if (rival != own)
+        move(l, rival, i);
+    l->owed += l1_part(o) * o->eta * o->alpha;
+    for (size_t k = 0; l->owed > 0 && k < l->count; k++)
+        pay(l, &l->c[k], l->s->p->x + i * l->s->p->features);
+    l->scales += l->scale;
+    l->visits++;
     if (!mistake)
         return true;
-    const double step = step_for(l, i);
-    for (size_t j = 0; j < d + !l->o->no_bias; j++) {
-        const double x = j < d ? l->p->x[i * d + j] : 1;
-        l->w[j] = l->w[j] + step * x;
-        l->a[j] = l->a[j] + t * step * x;
-    }
     offer_pocket(l);
-    return ++l->report.updates != l->o->max_updates;
+    return ++l->report.updates != o->max_updates;
 }
 
 static size_t random_mistake(learner *l, size_t *list)
 {
-    const size_t n = l->p->rows;
+    const size_t n = l->s->p->rows;
     for (size_t tries = 0; tries < 1 + n / 16; tries++) {
         const size_t i = draw_below(&l->random, n);
         if (is_mistake(l, i))
@@ -138,9 +279,9 @@ static size_t random_mistake(learner *l, size_t *list)
 
 static pla_stop learn_at_random(learner *l, size_t *list)
 {
-    while (l->report.epochs < l->o->max_epochs) {
+    while (l->report.epochs < l->s->o->max_epochs) {
         const size_t i = random_mistake(l, list);
-        if (i == l->p->rows)
+        if (i == l->s->p->rows)
             return PLA_STOP_SEPARATED;
         l->report.epochs++;
         if (!visit(l, i, true))
@@ -149,63 +290,136 @@ static pla_stop learn_at_random(learner *l, size_t *list)
     return PLA_STOP_MAX_EPOCHS;
 }
 
+static void fold(const setup *s, double *plane)
+{
+    const size_t d = s->p->features;
+    for (size_t j = 0; j < d; j++)
+        plane[j] /= s->sd[j];
+    plane[d] -= dot(d, plane, s->mean);
+}
+
+static double held_out_errors(learner *l)
+{
+    problem held = *l->s->held;
+    const size_t size = held.features + 1;
+    const pla_keep keep = l->s->o->keep;
+    double *planes = zeros(l->count * size, sizeof *planes);
+    double errors = 0;
+    held.classes = l->count > 1 ? l->count : 2;
+    for (size_t k = 0; k < l->count; k++) {
+        weights_of(l, k, keep == PLA_KEEP_AUTO || keep == PLA_KEEP_AVERAGE, planes + k * size);
+        fold(l->s, planes + k * size);
+        for (size_t i = 0; i < held.rows; i++)
+            (void)checked(
+                l, oracle_score(held.features, planes + k * size, held.x + i * held.features));
+    }
+    for (size_t i = 0; i < held.rows; i++) {
+        const int32_t right = l->count > 1 ? held.labels[i] : held.labels[i] == l->c->positive;
+        errors += oracle_predict(&held, planes, i) != right && weight_of(&held, i) != 0;
+    }
+    free(planes);
+    return errors;
+}
+
+static bool stalls(learner *l, uint64_t updates)
+{
+    const setup *s = l->s;
+    const double errors = s->held ? held_out_errors(l) : (double)updates;
+    if (errors + s->o->tolerance * (double)(s->held ? s->held : s->p)->rows < l->fewest) {
+        l->idle_epochs = l->idle_updates = 0;
+    } else {
+        l->idle_epochs++;
+        l->idle_updates += updates;
+    }
+    l->fewest = fmin(l->fewest, errors);
+    return l->idle_epochs >= s->o->patience && l->idle_updates >= s->o->patience_updates;
+}
+
+static void shuffle(uint64_t *state, size_t n, size_t *order)
+{
+    for (size_t i = 1; i < n; i++) {
+        const size_t other = draw_below(state, i + 1);
+        const size_t moved = order[other];
+        order[other] = order[i];
+        order[i] = moved;
+    }
+}
+
 static pla_stop learn_in_epochs(learner *l, size_t *order, bool *marked)
 {
-    const size_t n = l->p->rows;
-    const pla_options *o = l->o;
+    const size_t n = l->s->p->rows;
+    const pla_options *o = l->s->o;
     for (size_t i = 0; i < n; i++)
         order[i] = i;
     while (l->report.epochs < o->max_epochs) {
         const bool first = l->report.epochs++ == 0;
-        const bool shuffle =
-            o->order == PLA_ORDER_RESHUFFLE || (o->order == PLA_ORDER_SHUFFLE && first);
-        for (size_t i = 1; i < n && shuffle && !o->batch; i++) {
-            const size_t other = draw_below(&l->random, i + 1);
-            const size_t moved = order[other];
-            order[other] = order[i];
-            order[i] = moved;
-        }
+        if (!o->batch &&
+            (o->order == PLA_ORDER_RESHUFFLE || (o->order == PLA_ORDER_SHUFFLE && first)))
+            shuffle(&l->random, n, order);
         for (size_t i = 0; i < n && o->batch; i++)
             marked[i] = is_mistake(l, i);
         const uint64_t before = l->report.updates;
         for (size_t i = 0; i < n; i++)
-            if (!visit(l, order[i], o->batch ? marked[i] : is_mistake(l, order[i])))
+            if (!visit(l, order[i],
+                       o->batch ? marked[i] : l->count == 1 && is_mistake(l, order[i])))
                 return PLA_STOP_MAX_UPDATES;
-        if (l->report.updates == before)
+        if (l->report.updates == before && !o->penalty)
             return PLA_STOP_SEPARATED;
+        if (o->patience && stalls(l, l->report.updates - before))
+            return PLA_STOP_STALLED;
     }
     return PLA_STOP_MAX_EPOCHS;
 }
 
-/* `kept` goes from the starting plane to the last or the pocket's. */
-static void learn(const problem *p, const pla_options *o, size_t k, double *kept, double *average,
+static void add_report(answer *result, const learner *l, pla_stop stop)
+{
+    static const int lowness[] = {
+        [PLA_STOP_STALLED] = 1, [PLA_STOP_MAX_UPDATES] = 2, [PLA_STOP_MAX_EPOCHS] = 3};
+    result->overflowed |= l->overflowed;
+    result->report.updates += l->report.updates;
+    if (lowness[stop] > lowness[result->report.stop])
+        result->report.stop = stop;
+    if (l->report.epochs > result->report.epochs)
+        result->report.epochs = l->report.epochs;
+}
+
+/* Trains `count` classifiers from `first`. `kept` goes from their starting planes to the last or
+ * the pocket's. */
+static void learn(const setup *s, size_t first, size_t count, double *kept, double *average,
                   answer *result)
 {
-    const size_t size = p->features + 1;
-    learner l = {.p = p, .o = o, .positive = p->classes == 2 ? 1 : (int32_t)k, .random = o->seed};
-    l.w = memcpy(zeros(size, sizeof *l.w), kept, size * sizeof *kept);
-    l.a = average;
-    l.pocket = kept;
-    l.pocket_error = -1;
-    offer_pocket(&l);
-    size_t *rows = zeros(p->rows, sizeof *rows);
-    bool *marked = zeros(p->rows, sizeof *marked);
-    const pla_stop stop = o->order == PLA_ORDER_RANDOM ? learn_at_random(&l, rows)
-                                                       : learn_in_epochs(&l, rows, marked);
-    for (size_t j = 0; j < size; j++) {
-        average[j] = l.visits ? l.w[j] - l.a[j] / (double)l.visits : l.w[j];
-        if (o->keep != PLA_KEEP_POCKET)
-            kept[j] = l.w[j];
+    const size_t size = s->p->features + 1;
+    double *room = zeros(3 * count * size, sizeof *room);
+    learner l = {s,
+                 count,
+                 zeros(count, sizeof *l.c),
+                 .scale = 1,
+                 .pocket = kept,
+                 .pocket_error = -1,
+                 .random = s->o->seed,
+                 .fewest = INFINITY};
+    for (size_t k = 0; k < count; k++) {
+        double *own = memcpy(room + 3 * k * size, kept + k * size, size * sizeof *kept);
+        l.c[k] = (classifier){s->p->classes == 2 ? 1 : (int32_t)(first + k), own, own + size,
+                              own + 2 * size};
     }
-    result->overflowed |= l.overflowed;
-    result->report.updates += l.report.updates;
-    if (stop > result->report.stop)
-        result->report.stop = stop;
-    if (l.report.epochs > result->report.epochs)
-        result->report.epochs = l.report.epochs;
+    offer_pocket(&l);
+    size_t *rows = zeros(s->p->rows, sizeof *rows);
+    bool *marked = zeros(s->p->rows, sizeof *marked);
+    add_report(result, &l,
+               s->o->order == PLA_ORDER_RANDOM ? learn_at_random(&l, rows)
+                                               : learn_in_epochs(&l, rows, marked));
+    for (size_t k = 0; k < count; k++) {
+        weights_of(&l, k, true, average + k * size);
+        if (s->o->keep != PLA_KEEP_POCKET)
+            weights_of(&l, k, false, kept + k * size);
+        fold(s, kept + k * size);
+        fold(s, average + k * size);
+    }
     free(marked);
     free(rows);
-    free(l.w);
+    free(l.c);
+    free(room);
 }
 
 /* The sum of (x - mean)^2 over column j, in row order. It counts the values that it takes. */
@@ -239,22 +453,8 @@ static void column_statistics(const problem *p, size_t j, double *mean, double *
     *mean = p->uncentred ? 0 : m;
 }
 
-static double dot(size_t d, const double *a, const double *b)
-{
-    double sum = 0;
-    for (size_t j = 0; j < d; j++)
-        sum += a[j] * b[j];
-    return sum;
-}
-
-static void fold(size_t d, const double *mean, const double *sd, double *plane)
-{
-    for (size_t j = 0; j < d; j++)
-        plane[j] /= sd[j];
-    plane[d] -= dot(d, plane, mean);
-}
-
-static double training_error(const problem *p, const double *planes, answer *result)
+static double training_error(const problem *p, const row_weights *weights, const double *planes,
+                             answer *result)
 {
     const size_t d = p->features;
     double error = 0;
@@ -262,27 +462,34 @@ static double training_error(const problem *p, const double *planes, answer *res
         for (size_t k = 0; k < result->classifiers; k++)
             result->overflowed |= !isfinite(oracle_score(d, planes + k * (d + 1), p->x + i * d));
         if (oracle_predict(p, planes, i) != p->labels[i])
-            error += weight_of(p, i);
+            error += weights[i].own;
     }
     return error;
 }
 
-static pla_keep choose(const problem *p, const double *last, const double *average, answer *result)
+static pla_keep choose(const problem *p, const row_weights *weights, const double *last,
+                       const double *average, answer *result)
 {
-    const double error = training_error(p, last, result);
-    return error > 0 && training_error(p, average, result) < error ? PLA_KEEP_AVERAGE
-                                                                   : PLA_KEEP_LAST;
+    const double error = training_error(p, weights, last, result);
+    return error > 0 && training_error(p, weights, average, result) < error ? PLA_KEEP_AVERAGE
+                                                                            : PLA_KEEP_LAST;
 }
 
-static double *balanced_weights(const problem *p)
+static row_weights *weigh_rows(const problem *p, const pla_options *o)
 {
-    double *weights = zeros(p->rows, sizeof *weights);
+    row_weights *weights = zeros(p->rows, sizeof *weights);
     double *members = zeros(p->classes, sizeof *members);
+    double present = 0;
     for (size_t i = 0; i < p->rows; i++)
-        members[p->labels[i]]++;
-    for (size_t i = 0; i < p->rows; i++)
+        present += members[p->labels[i]]++ == 0;
+    for (size_t i = 0; i < p->rows; i++) {
+        const double balance =
+            o->balanced ? (double)p->rows / (present * members[p->labels[i]]) : 1;
+        const double given = balance * weight_of(p, i);
+        const double own = o->class_weights ? o->class_weights[p->labels[i]] * given : given;
         weights[i] =
-            (double)p->rows / ((double)p->classes * members[p->labels[i]]) * weight_of(p, i);
+            (row_weights){own, p->classes > 2 && o->multiclass == PLA_MULTICLASS_OVR ? given : own};
+    }
     free(members);
     return weights;
 }
@@ -299,7 +506,7 @@ static void unfold(const pla_model *init, size_t k, const double *mean, const do
         plane[j] = plane[j] == 0 ? 0 : plane[j];
 }
 
-answer oracle_train(const problem *p, const pla_options *options)
+static answer train(const problem *p, const problem *held, const pla_options *options)
 {
     const size_t d = p->features;
     double *mean = zeros(d, sizeof *mean);
@@ -315,34 +522,97 @@ answer oracle_train(const problem *p, const pla_options *options)
         for (size_t i = 0; i < p->rows; i++)
             seen.x[i * d + j] = (p->x[i * d + j] - mean[j]) / sd[j];
     }
-    double *balanced = options->balanced ? balanced_weights(p) : NULL;
-    seen.weights = balanced ? balanced : p->weights;
+    const setup s = {&seen, options, weigh_rows(p, options), held, mean, sd};
 
     const size_t values = result.classifiers * (d + 1);
+    const size_t together = options->multiclass == PLA_MULTICLASS_JOINT ? result.classifiers : 1;
     double *kept = zeros(values, sizeof *kept);
     double *average = zeros(values, sizeof *average);
-    for (size_t k = 0; k < result.classifiers; k++) {
-        double *plane = kept + k * (d + 1);
-        if (options->init)
-            unfold(options->init, k, mean, sd, plane);
-        learn(&seen, options, k, plane, average + k * (d + 1), &result);
-        fold(d, mean, sd, plane);
-        fold(d, mean, sd, average + k * (d + 1));
-    }
+    for (size_t k = 0; options->init && k < result.classifiers; k++)
+        unfold(options->init, k, mean, sd, kept + k * (d + 1));
+    for (size_t k = 0; k < result.classifiers; k += together)
+        learn(&s, k, together, kept + k * (d + 1), average + k * (d + 1), &result);
 
     result.report.kept = options->keep;
-    problem raw = *p;
-    raw.weights = seen.weights;
     if (options->keep == PLA_KEEP_AUTO)
-        result.report.kept = choose(&raw, kept, average, &result);
+        result.report.kept = choose(p, s.weights, kept, average, &result);
     const bool averaged = result.report.kept == PLA_KEEP_AVERAGE;
     result.planes = averaged ? average : kept;
     for (size_t j = 0; j < values; j++)
         result.overflowed |= !isfinite(result.planes[j]);
     free(averaged ? kept : average);
-    free(balanced);
+    free(s.weights);
     free(seen.x);
     free(sd);
     free(mean);
+    return result;
+}
+
+static problem rows_marked(const problem *p, const bool *marks, bool wanted)
+{
+    problem part = {0,
+                    p->features,
+                    p->classes,
+                    zeros(p->rows * p->features, sizeof *p->x),
+                    zeros(p->rows, sizeof *p->labels),
+                    zeros(p->rows, sizeof *p->weights),
+                    p->uncentred};
+    for (size_t i = 0; i < p->rows; i++) {
+        if (marks[i] != wanted)
+            continue;
+        memcpy(part.x + part.rows * p->features, p->x + i * p->features,
+               p->features * sizeof *p->x);
+        part.labels[part.rows] = p->labels[i];
+        part.weights[part.rows++] = weight_of(p, i);
+    }
+    return part;
+}
+
+void oracle_split(const problem *p, uint64_t seed, const pla_split *split, size_t fold,
+                  problem *kept, problem *held)
+{
+    size_t *order = zeros(p->rows, sizeof *order);
+    bool *marks = zeros(p->rows, sizeof *marks);
+    for (size_t i = 0; i < p->rows; i++)
+        order[i] = i;
+    shuffle(&seed, p->rows, order);
+    size_t place = 0;
+    for (size_t k = 0; k < p->classes; k++) {
+        for (size_t i = 0; i < p->rows; i++) {
+            if ((size_t)p->labels[order[i]] != k)
+                continue;
+            const double before = floor((double)place * split->fraction + 0.5);
+            marks[order[i]] = split->folds
+                                  ? place % split->folds == fold
+                                  : floor((double)(place + 1) * split->fraction + 0.5) > before;
+            place++;
+        }
+    }
+    *kept = rows_marked(p, marks, false);
+    *held = rows_marked(p, marks, true);
+    free(marks);
+    free(order);
+}
+
+void free_problem(problem *p)
+{
+    free(p->x);
+    free(p->labels);
+    free(p->weights);
+}
+
+answer oracle_train(const problem *p, const pla_options *options)
+{
+    pla_options o = *options;
+    if (o.keep == PLA_KEEP_AUTO && l1_part(&o) > 0)
+        o.keep = PLA_KEEP_LAST;
+    if (o.early_stopping == 0)
+        return train(p, NULL, &o);
+    problem kept;
+    problem held;
+    oracle_split(p, o.seed, &(pla_split){.fraction = o.early_stopping}, 0, &kept, &held);
+    const answer result = train(&kept, &held, &o);
+    free_problem(&kept);
+    free_problem(&held);
     return result;
 }

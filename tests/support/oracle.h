@@ -12,7 +12,7 @@ typedef struct problem {
     double *x;
     int32_t *labels;
     double *weights; /* may be NULL */
-    bool uncentred;  /* standardize as for sparse rows */
+    bool uncentred;  /* the rows are sparse, for standardizing and an eager L1 */
 } problem;
 
 /* Each classifier is `features` weights and then the bias. */
@@ -25,6 +25,12 @@ typedef struct answer {
 
 /* The caller frees `planes`. */
 answer oracle_train(const problem *p, const pla_options *options);
+
+/* The rows on either side of one of the split's folds, or of its fraction. */
+void oracle_split(const problem *p, uint64_t seed, const pla_split *split, size_t fold,
+                  problem *kept, problem *held);
+
+void free_problem(problem *p);
 
 double oracle_score(size_t features, const double *plane, const double *x);
 int32_t oracle_predict(const problem *p, const double *planes, size_t row);

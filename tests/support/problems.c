@@ -114,13 +114,6 @@ problem make_problem(generator *g, size_t rows, size_t features, size_t classes,
     return p;
 }
 
-void free_problem(problem *p)
-{
-    free(p->x);
-    free(p->labels);
-    free(p->weights);
-}
-
 static void put(pla_type type, void *values, size_t i, double value)
 {
     if (type == PLA_F64)

@@ -30,7 +30,6 @@ double uniform(generator *g);
  * follow planted planes, but for a fraction `noise`, and every class occurs. */
 problem make_problem(generator *g, size_t rows, size_t features, size_t classes, flavour kind,
                      pla_type type, double noise);
-void free_problem(problem *p);
 
 /* Dense rows are followed by `padding` elements that would spoil any result that used them. */
 pla_data make_view(const problem *p, pla_type type, bool sparse, size_t padding);

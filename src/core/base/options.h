@@ -10,10 +10,30 @@ pla_status pla_options_read(const pla_options *given, pla_options *options, pla_
 /* Checks those that training uses. */
 pla_status pla_options_check(const pla_options *options, pla_error *error);
 
-/* Whether the convergence theorem speaks of training with these options and row weights. */
-static inline bool is_plain_rule(const pla_options *o, const double *weights)
+/* Whether updates are made as the rows are visited, and not after a search for mistakes. */
+static inline bool scans(const pla_options *o)
 {
-    return !weights && !o->balanced && !o->standardize && !o->batch && !o->init && o->margin == 0;
+    return !o->batch && o->order != PLA_ORDER_RANDOM;
+}
+
+/* Two classes have one classifier either way. */
+static inline bool is_joint(const pla_options *o, size_t classifiers)
+{
+    return o->multiclass == PLA_MULTICLASS_JOINT && classifiers > 1;
+}
+
+/* The share of the penalty that is L1. */
+static inline double l1_share(const pla_options *o)
+{
+    return o->penalty == PLA_PENALTY_ELASTICNET ? o->l1_ratio : o->penalty == PLA_PENALTY_L1;
+}
+
+/* Whether the convergence theorem speaks of training with these options and row weights. */
+static inline bool is_plain_rule(const pla_options *o, const double *weights, size_t classifiers)
+{
+    return !weights && !o->balanced && !o->class_weights && !o->standardize && !o->batch &&
+           !o->init && o->margin == 0 && !o->penalty && o->early_stopping == 0 &&
+           !is_joint(o, classifiers);
 }
 
 #endif

@@ -68,19 +68,30 @@ pla_status pla_classes_find(const samples *data, pool *memory, class_list *class
     return PLA_OK;
 }
 
-const double *pla_classes_balance(const samples *data, class_list classes, pool *memory)
+void pla_classes_balance(samples *data, class_list classes, pool *memory)
 {
-    const size_t rows = data->x.rows;
     double *factors = pla_pool_zeros(memory, classes.count, sizeof *factors);
-    double *weights = pla_pool_array(memory, rows, sizeof *weights);
-    if (!factors || !weights)
-        return NULL;
-    for (size_t i = 0; i < rows; i++)
-        factors[lower_bound(classes, data->labels[i])]++;
+    if (!factors)
+        return;
+    double present = 0;
+    for (size_t i = 0; i < data->x.rows; i++)
+        present += factors[lower_bound(classes, data->labels[i])]++ == 0;
     for (size_t k = 0; k < classes.count; k++)
-        factors[k] = (double)rows / ((double)classes.count * factors[k]);
-    for (size_t i = 0; i < rows; i++)
-        weights[i] =
-            factors[lower_bound(classes, data->labels[i])] * (data->weights ? data->weights[i] : 1);
-    return weights;
+        factors[k] = factors[k] > 0 ? (double)data->x.rows / (present * factors[k]) : 0;
+    pla_classes_weigh(data, classes, factors, false, memory);
+}
+
+void pla_classes_weigh(samples *data, class_list classes, const double *factors, bool own_only,
+                       pool *memory)
+{
+    const size_t offset = own_only ? data->x.rows : 0;
+    double *weights = pla_pool_array(memory, offset + data->x.rows, sizeof *weights);
+    if (!weights)
+        return;
+    for (size_t i = 0; i < data->x.rows; i++) {
+        weights[i] = weight_of(data, i, 1);
+        weights[offset + i] = factors[lower_bound(classes, data->labels[i])] * weights[i];
+    }
+    data->weights = weights;
+    data->own_offset = offset;
 }

@@ -17,7 +17,13 @@ size_t pla_class_index(class_list classes, int32_t label);
 pla_status pla_classes_find(const samples *data, pool *memory, class_list *classes,
                             pla_error *error);
 
-/* Each row's weight times rows / (classes * rows of its class), or NULL if memory runs out. */
-const double *pla_classes_balance(const samples *data, class_list classes, pool *memory);
+/* These replace the rows' weights. A lack of memory shows in the pool. */
+
+/* Multiplies each by rows / (classes * rows of its class), over the classes that have rows. */
+void pla_classes_balance(samples *data, class_list classes, pool *memory);
+
+/* Multiplies each by its class's factor: for every classifier, or for its own class's alone. */
+void pla_classes_weigh(samples *data, class_list classes, const double *factors, bool own_only,
+                       pool *memory);
 
 #endif

@@ -22,7 +22,14 @@ typedef struct samples {
     matrix x;
     const int32_t *labels;
     const double *weights;
+    size_t own_offset; /* among the weights, to those for a row's own class's classifier */
 } samples;
+
+/* The weight of row i, for a classifier to which it has that y. */
+INLINE double weight_of(const samples *data, size_t i, double y)
+{
+    return data->weights ? data->weights[i + (y > 0) * data->own_offset] : 1;
+}
 
 /* The entries of the sparse rows from `first` to `end` - 1, or one dense row. `f` is x->form. */
 INLINE row rows_as(form f, const matrix *x, size_t first, size_t end)

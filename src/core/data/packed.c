@@ -267,7 +267,8 @@ static origin origin_of(const packed_rows *p, size_t first, bool just_packed)
     const sequence *q = p->rows;
     const matrix *x = &q->data.x;
     const size_t size = type_size(x->form.type);
-    origin o = {x->values, x->stride * size, q->data.weights, q->order, q->places, .first = first};
+    origin o = {x->values, x->stride * size, q->data.weights, q->data.own_offset,
+                q->order,  q->places,        .first = first};
     if (matrix_bytes(x) <= CACHED_BYTES)
         return o;
     const size_t next = first + p->block_rows;

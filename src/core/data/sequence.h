@@ -27,11 +27,6 @@ INLINE size_t place_of(const sequence *q, size_t visit)
     return q->places ? q->places[visit] : visit;
 }
 
-INLINE double weight_of(const sequence *q, size_t i)
-{
-    return q->data.weights ? q->data.weights[i] : 1;
-}
-
 enum { SHUFFLED_AHEAD = 8 }; /* visits, to hide the jump to each row */
 
 /* A fixed number of lines, and the last, since a loop's length would be mispredicted. */

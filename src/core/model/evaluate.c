@@ -8,9 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Results are made in parallel for this many values, then summed in row order. */
-enum { CHUNK_VALUES = 1 << 17 };
-
 pla_status pla_sum_errors(const pla_model *m, const samples *data, size_t first, size_t end,
                           unsigned threads, double *error_sum, size_t *confusion, pla_error *error)
 {
@@ -29,7 +26,7 @@ pla_status pla_sum_errors(const pla_model *m, const samples *data, size_t first,
         for (size_t i = 0; !status && !data->weights && i < count; i++)
             wrong += m->classes.labels[predicted[i]] != labels[i];
         for (size_t i = 0; !status && data->weights && i < count; i++)
-            sum += (m->classes.labels[predicted[i]] != labels[i]) * data->weights[first + i];
+            sum += (m->classes.labels[predicted[i]] != labels[i]) * weight_of(data, first + i, 1);
         *error_sum = sum + (double)wrong;
         for (size_t i = 0; !status && confusion && i < count; i++) {
             const size_t actual = pla_class_index(m->classes, labels[i]);
@@ -41,8 +38,8 @@ pla_status pla_sum_errors(const pla_model *m, const samples *data, size_t first,
     return status;
 }
 
-static void add_margins(margins *result, int32_t positive_label, size_t count,
-                        const int32_t *labels, const double *scores, size_t stride)
+void pla_add_margins(margins *result, int32_t positive_label, size_t count, const int32_t *labels,
+                     const double *scores, size_t stride)
 {
     margins sum = *result;
     for (size_t i = 0; i < count; i++) {
@@ -70,15 +67,15 @@ pla_status pla_sum_margins(const pla_model *m, const samples *data, unsigned thr
         status = pla_predict_rows(m, &data->x, (outputs){first, first + count, NULL, scores},
                                   threads, NULL, error);
         for (size_t k = 0; !status && k < m->classifiers; k++)
-            add_margins(&results[k], positive_label(m, k), count, data->labels + first, scores + k,
-                        m->classifiers);
+            pla_add_margins(&results[k], positive_label(m, k), count, data->labels + first,
+                            scores + k, m->classifiers);
     }
     free(scores);
     return status;
 }
 
-static pla_status check_data(const pla_model *m, const pla_data *data, const void *output,
-                             samples *checked, pla_error *error)
+pla_status pla_check_labelled(const pla_model *m, const pla_data *data, const void *output,
+                              samples *checked, pla_error *error)
 {
     if (!data || !output || (data->x.rows && !data->labels))
         return FAIL(error, PLA_ERROR_ARGUMENT, "the data, its labels or the output is missing");
@@ -100,7 +97,7 @@ IN_DEFAULT_MODE pla_status evaluate(const pla_model *m, const pla_data *data, un
 {
     samples rows;
     double wrong = 0;
-    TRY(check_data(m, data, errors, &rows, error));
+    TRY(pla_check_labelled(m, data, errors, &rows, error));
     if (confusion)
         memset(confusion, 0, m->classes.count * m->classes.count * sizeof *confusion);
     TRY(pla_sum_errors(m, &rows, 0, rows.x.rows, threads, &wrong, confusion, error));
@@ -159,6 +156,6 @@ pla_status pla_convergence_bound(const pla_model *model, const pla_data *data, b
                                  pla_convergence *results, pla_error *error)
 {
     samples rows;
-    TRY(check_data(model, data, results, &rows, error));
+    TRY(pla_check_labelled(model, data, results, &rows, error));
     RETURN_IN_DEFAULT_MODE(pla_bound_updates(model, &rows, no_bias, results, error));
 }

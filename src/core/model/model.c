@@ -16,9 +16,10 @@ pla_status pla_model_start(size_t features, class_list classes, bool few_written
                                    : pla_pool_zeros)(&memory, features, count * sizeof *weights);
     unsigned char *written = pla_pool_sparse_zeros(&memory, count, pages);
     /* One allocation for the small parts, from the most aligned to the least. */
-    derived *parts = pla_pool_zeros(&memory, 1,
-                                    sizeof *parts + classes.count * sizeof(int32_t) +
-                                        count * (2 * sizeof(double) + sizeof(pla_report)));
+    derived *parts =
+        pla_pool_zeros(&memory, 1,
+                       sizeof *parts + classes.count * sizeof(int32_t) +
+                           count * (2 * sizeof(double) + sizeof(pla_report) + sizeof(uint32_t)));
     pla_model *m = *model = parts && written && weights ? malloc(sizeof *m) : NULL;
     if (!m) {
         (void)pla_pool_status(&(pool){.refused = larger(memory.refused, sizeof *m)}, error);
@@ -29,7 +30,8 @@ pla_status pla_model_start(size_t features, class_list classes, bool few_written
     m->derived = parts;
     m->bias = (double *)(m->derived->lengths + count);
     m->reports = (pla_report *)(m->bias + count);
-    int32_t *labels = (int32_t *)(m->reports + count);
+    m->last_rows = (uint32_t *)(m->reports + count);
+    int32_t *labels = (int32_t *)(m->last_rows + count);
     m->classes = (class_list){classes.count, labels};
     m->memory = memory;
     for (size_t k = 0; k < classes.count; k++)
@@ -151,9 +153,11 @@ double pla_model_length(const pla_model *m, size_t k)
 
 pla_report pla_model_total(const pla_model *m)
 {
+    static const int rank[] = {
+        [PLA_STOP_STALLED] = 1, [PLA_STOP_MAX_UPDATES] = 2, [PLA_STOP_MAX_EPOCHS] = 3};
     pla_report total = {.kept = m->reports->kept};
     for (const pla_report *r = m->reports; r < m->reports + m->classifiers; r++) {
-        total.stop = r->stop > total.stop ? r->stop : total.stop;
+        total.stop = rank[r->stop] > rank[total.stop] ? r->stop : total.stop;
         total.epochs = r->epochs > total.epochs ? r->epochs : total.epochs;
         total.updates += r->updates;
     }

@@ -35,6 +35,7 @@ struct pla_model {
     double magnitude;      /* at least that of every weight and bias */
     bool no_negative_zero; /* it is known that none is -0 */
     pla_report *reports;   /* of each classifier; `kept` is PLA_KEEP_AUTO until there are any */
+    uint32_t *last_rows;   /* of each one's last update, from 1; 0 for none */
     derived *derived;
     pool memory;
 };

@@ -133,3 +133,8 @@ bool pla_model_report(const pla_model *model, size_t classifier, pla_report *rep
     *report = model->reports[classifier];
     return true;
 }
+
+size_t pla_model_last_row(const pla_model *model, size_t classifier)
+{
+    return classifier < model->classifiers ? (size_t)model->last_rows[classifier] - 1 : SIZE_MAX;
+}

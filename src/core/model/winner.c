@@ -11,45 +11,34 @@ enum {
     WEIGHTS_PER_SCORE = 2      /* that lanes are built from in the time of one scattered read */
 };
 
-typedef struct lead {
-    double best;
-    double second;
-    int32_t winner;
-} lead;
-
+/* Of two classes, the first has a score of 0. */
 static lead start_lead(const pla_model *m)
 {
-    return (lead){m->classifiers == 1 ? 0 : -INFINITY, -INFINITY, 0};
-}
-
-/* A tie stays with the earlier class. */
-INLINE void add_to_lead(lead *l, const pla_model *m, size_t k, double score)
-{
-    const double loser = score < l->best ? score : l->best;
-    l->second = loser > l->second ? loser : l->second;
-    l->winner = score > l->best ? (int32_t)k + (m->classifiers == 1) : l->winner;
-    l->best = score > l->best ? score : l->best;
+    lead l = NO_LEAD;
+    if (m->classifiers == 1)
+        add_to_lead(&l, 0, 0);
+    return l;
 }
 
 int32_t pla_row_winner(const pla_model *m, form f, row x)
 {
+    const size_t first = m->classifiers == 1;
     lead l = start_lead(m);
-    double bands = 0;
     for (size_t k = 0; k < m->classifiers; k++) {
         double band;
-        add_to_lead(&l, m, k, pla_banded_score(f, x, classifier_plane(m, k), &band));
-        bands += band;
+        add_to_lead(&l, first + k, pla_banded_score(f, x, classifier_plane(m, k), &band));
+        l.band += band;
     }
-    if (bands == 0 || l.best - l.second > bands)
-        return l.winner;
+    if (has_sure_winner(&l))
+        return (int32_t)l.winner;
     l = start_lead(m);
     for (size_t k = 0; k < m->classifiers; k++) {
         const double score = pla_rule_score(f, x, classifier_plane(m, k));
         if (!isfinite(score))
             return NO_WINNER;
-        add_to_lead(&l, m, k, score);
+        add_to_lead(&l, first + k, score);
     }
-    return l.winner;
+    return (int32_t)l.winner;
 }
 
 static void make_estimators(ranker *r)
@@ -119,19 +108,9 @@ void pla_ranker_open(ranker *r, const pla_model *m, const matrix *x, size_t firs
 static int32_t winner_by_lanes(const ranker *r, size_t i)
 {
     const row x = row_at(r->x, i);
-    const lanes_row given = {r->x->form, x, columns_ahead(r->x, x.length, i, ENTRIES_AHEAD)};
-    const pla_model *m = r->model;
-    lead l = start_lead(m);
-    float bands = 0;
-    for (size_t g = 0, first = 0; g < r->lanes->count; first += r->lanes->of[g++].count) {
-        const lane_ranks ranks = r->lanes->kernels->rank_lanes(&r->lanes->of[g], &given);
-        add_to_lead(&l, m, first + ranks.winner, ranks.best);
-        add_to_lead(&l, m, first, ranks.second);
-        bands = ranks.band <= bands ? bands : ranks.band;
-        if (!isfinite(bands))
-            break;
-    }
-    return l.best - l.second > 2 * bands ? l.winner : pla_row_winner(m, r->x->form, x);
+    const lanes_row given = {r->x->form, x, columns_ahead(r->x, x.length, i, ENTRIES_AHEAD), STRIP};
+    const lead l = pla_lanes_lead(r->lanes, given, SIZE_MAX);
+    return has_sure_winner(&l) ? (int32_t)l.winner : pla_row_winner(r->model, r->x->form, x);
 }
 
 INLINE size_t rank_by_rule(form f, const ranker *r, size_t first, size_t end, int32_t *winners)

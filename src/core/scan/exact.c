@@ -46,6 +46,21 @@ double pla_deciding_score(form f, row x, plane p, double threshold)
     return band == 0 || fabs(score - threshold) > band ? score : pla_rule_score(f, x, p);
 }
 
+/* Scaling the sum and adding the bias each round twice, once here and once in the rule. The sum's
+ * band has room for the products, unless they underflow. */
+double pla_classifier_score(form f, row x, const classifier *c, double *band)
+{
+    const plane unbiased = {c->plane.w, 0};
+    const double scale = c->shrinkage ? c->shrinkage->state.scale : 1;
+    const double sum =
+        band ? pla_banded_score(f, x, unbiased, band) : pla_rule_score(f, x, unbiased);
+    const double score = sum * scale + c->plane.bias;
+    if (band && (*band != 0 || !isfinite(score)))
+        *band = 2 * *band * scale + fabs(2 * c->plane.bias) * 0x1p-51 +
+                (isfinite(score) ? DBL_MIN : INFINITY);
+    return score;
+}
+
 verdict pla_exact_verdict(updater *u, const classifier *c, const sequence *q, size_t visit)
 {
     const size_t i = row_of(q, visit);
@@ -53,7 +68,7 @@ verdict pla_exact_verdict(updater *u, const classifier *c, const sequence *q, si
     const double score =
         pla_deciding_score(u->log.form, visited_row(u, q, i), c->plane, y * u->rule.margin);
     if (isfinite(score))
-        return rule_is_mistake(&u->rule, y, score, weight_of(q, i)) ? MISTAKE : CORRECT;
+        return rule_is_mistake(&u->rule, y, score, weight_of(&q->data, i, y)) ? MISTAKE : CORRECT;
     pla_monitor_fail(u->monitor, PLA_ERROR_OVERFLOW, i);
     return NOT_FINITE;
 }
@@ -154,9 +169,9 @@ INLINE size_t visit_rows(form f, method how, updater *u, classifier *c, const se
             pla_monitor_fail(u->monitor, PLA_ERROR_OVERFLOW, i);
             break;
         }
-        if (!rule_is_mistake(&r, y, score, weight_of(&q, i)))
+        if (!rule_is_mistake(&r, y, score, weight_of(&q.data, i, y)))
             continue;
-        const double step = rule_step(&r, y, weight_of(&q, i));
+        const double step = rule_step(&r, y, weight_of(&q.data, i, y));
         update(f, how, kernels, &r, x, step, &p);
         c->plane.bias = p.bias;
         u->applied++;

@@ -3,7 +3,7 @@
 #ifndef PLA_SCAN_EXACT_H
 #define PLA_SCAN_EXACT_H
 
-#include "core/scan/updates.h"
+#include "core/scan/shrinkage.h"
 
 double pla_rule_score(form f, row x, plane p);
 
@@ -12,6 +12,10 @@ double pla_banded_score(form f, row x, plane p, double *band);
 
 /* A score on the same side of `threshold` as the rule's, and finite only if that is. */
 double pla_deciding_score(form f, row x, plane p, double threshold);
+
+/* As pla_banded_score, for a classifier that may have a penalty; the rule's own if `band` is NULL.
+ */
+double pla_classifier_score(form f, row x, const classifier *c, double *band);
 
 typedef enum verdict { CORRECT, MISTAKE, NOT_FINITE } verdict;
 

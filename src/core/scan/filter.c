@@ -1,6 +1,6 @@
 #include "core/scan/filter.h"
 
-#include "core/scan/exact.h"
+#include "core/scan/joint.h"
 
 #include <math.h>
 
@@ -24,7 +24,10 @@ void pla_filter_open(filter *f, updater *u, classifier *classifiers, size_t coun
                   .followed = pla_pool_array(memory, count, sizeof *f->followed),
                   /* The odd line keeps the lists out of each other's cache sets. */
                   .note_pitch = rows->block_rows + CACHE_LINE / sizeof *f->notes};
-    f->notes = pla_pool_array(memory, smaller(count, MAX_SET) * f->note_pitch, sizeof *f->notes);
+    const size_t together = u->rule.joint ? count : smaller(count, MAX_SET);
+    f->notes = pla_pool_array(memory, together * f->note_pitch, sizeof *f->notes);
+    if (u->rule.joint)
+        f->rule.scores = pla_pool_array(memory, count, sizeof(float[MAX_LANES]));
     for (size_t k = 0; !memory->refused && k < count; k++) {
         f->estimators[k].positive = classifiers[k].positive;
         f->followed[k] = STALE;
@@ -61,7 +64,7 @@ static double expected_growth(const filter *f, const block *b)
     const origin *o = &b->origin;
     double scales = 0;
     for (size_t i = 0; has_integers(f->packing) && i < SCALE_SAMPLE; i++) {
-        const double weight = o->weights ? o->weights[origin_index(o, i % b->count)] : 1;
+        const double weight = origin_weight(o, i % b->count, true);
         scales +=
             weight *
             (b->lossless ? 1 : ((const row_tail *)(b->values + (i + 1) * b->pitch))[-1].scale);
@@ -104,7 +107,7 @@ static size_t log_sure_notes(filter *f, const block *b, classifier *c, const est
         __builtin_prefetch(values + fetched);
         log->values[entry] = values;
         log->steps[entry] = rule_step(&r, rule_y(b->labels[i], e->positive),
-                                      o.weights ? o.weights[origin_index(&o, i)] : 1);
+                                      origin_weight(&o, i, b->labels[i] == e->positive));
         log->places[entry] = (uint32_t)(o.places ? o.places[o.first + i] : o.first + i);
     }
     log->count += n - first;
@@ -186,4 +189,28 @@ void pla_filter_visit(filter *f, const placed_block *b, const size_t *set, size_
     }
     for (size_t slot = 0; slot < count; slot++)
         resume(f, b, set[slot], ends[slot], LEAST_RESCAN);
+}
+
+size_t pla_filter_visit_jointly(filter *f, const placed_block *b, size_t count)
+{
+    updater *u = f->updater;
+    size_t next = 0;
+    while (next < b->block.count && u->joint_updates && !has_failed(u->monitor)) {
+        for (size_t k = 0; k < count; k++) {
+            f->estimators[k] = ready_estimator(f, &b->block, k, k);
+            f->estimators[k].noted = 0;
+        }
+        const joint_scan done = pla_simd()->packed[f->packing].scan_jointly(
+            &b->block, next, &f->rule, f->estimators, count, u->joint_updates);
+        for (size_t k = 0; k < count; k++)
+            if (f->estimators[k].noted)
+                (void)replay(f, b, k, &f->estimators[k]);
+        u->joint_updates = done.updates;
+        u->tally.visits += (done.end - next) * count;
+        u->tally.checks += done.in_doubt * count;
+        next = done.end + done.in_doubt;
+        (void)pla_joint_scan(u, f->classifiers, count, b->rows, b->first + done.end,
+                             b->first + next);
+    }
+    return next;
 }

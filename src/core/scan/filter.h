@@ -45,6 +45,10 @@ void pla_filter_visit(filter *f, const placed_block *b, const size_t *set, size_
 size_t pla_filter_advance(filter *f, const placed_block *b, size_t k, size_t first, size_t end,
                           double room);
 
+/* Visits a block with all `count` classifiers jointly. The estimators guess at nothing: a scan
+ * stops at a doubt, and starts again after it. Returns the next position. */
+size_t pla_filter_visit_jointly(filter *f, const placed_block *b, size_t count);
+
 /* Visits the rest of a block with classifier k. */
 void pla_filter_finish(filter *f, const placed_block *b, size_t k, size_t first);
 

@@ -3,6 +3,7 @@
 #ifndef PLA_SCAN_LANES_H
 #define PLA_SCAN_LANES_H
 
+#include "core/scan/lead.h"
 #include "core/scan/updates.h"
 #include "core/simd/kernels.h"
 
@@ -28,6 +29,13 @@ void pla_lanes_follow(lane_groups *groups, size_t features, const classifier *cl
 /* Makes the visits from `first` to `end` - 1 with every classifier that is running. */
 void pla_lanes_scan(lane_groups *groups, updater *u, classifier *classifiers, const sequence *q,
                     size_t first, size_t end);
+
+/* Ranks every classifier but the one that is `apart`, which may be none of them. */
+lead pla_lanes_lead(const lane_groups *groups, lanes_row r, size_t apart);
+
+/* As pla_joint_scan. */
+size_t pla_lanes_scan_jointly(lane_groups *groups, updater *u, classifier *set, size_t count,
+                              const sequence *q, size_t visit, size_t end);
 
 enum { ENTRIES_AHEAD = 24 }; /* whose weights are in flight from memory */
 

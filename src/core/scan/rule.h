@@ -9,6 +9,7 @@ typedef struct rule {
     double eta;
     double margin;
     double bias_input; /* 1, or 0 if the bias never moves */
+    bool joint;
 } rule;
 
 /* Does `statement` for each entry e: by fours, then a pair, then one. A short row takes few
@@ -41,6 +42,12 @@ INLINE double rule_y(int32_t label, int32_t positive)
 INLINE bool rule_is_mistake(const rule *r, double y, double score, double weight)
 {
     return y * score <= r->margin && weight != 0;
+}
+
+/* The rival is the best of the classes other than the row's own. */
+INLINE bool rule_is_joint_mistake(const rule *r, double own, double rival, double weight)
+{
+    return rule_is_mistake(r, 1, own - rival, weight);
 }
 
 INLINE double rule_step(const rule *r, double y, double weight)

@@ -1,7 +1,8 @@
 #include "core/scan/scanner.h"
 
 #include "core/data/support.h"
-#include "core/scan/exact.h"
+#include "core/scan/joint.h"
+#include "core/scan/penalty.h"
 
 void pla_scanner_open(scanner *s, updater *u, classifier *classifiers, size_t count, source *from,
                       const uint32_t *order, policy_fn *policy, tally *totals)
@@ -108,7 +109,7 @@ static void review(scanner *s, double passes)
 
 static void plan_screens(scanner *s)
 {
-    if (s->route >= BY_LANES || s->reordered)
+    if (s->route >= BY_LANES || s->reordered || s->updater->rule.joint)
         return;
     if (s->screens.count ||
         (s->choice.screen_rate > 0 && pla_screens_open(&s->screens, &s->filter, s->count, s->packed,
@@ -168,9 +169,23 @@ static size_t advance_filtered(scanner *s, size_t place)
     return first + b.block.count;
 }
 
+static size_t advance_jointly(scanner *s, size_t place, size_t end)
+{
+    if (s->route == BY_RULE)
+        return pla_joint_scan(s->updater, s->classifiers, s->count, &s->rows, place, end);
+    if (s->route == BY_LANES)
+        return pla_lanes_scan_jointly(s->lanes, s->updater, s->classifiers, s->count, &s->rows,
+                                      place, end);
+    const placed_block b = pla_filter_block(&s->filter, &s->packed, place, &s->packer);
+    return place + pla_filter_visit_jointly(&s->filter, &b, s->count);
+}
+
 size_t pla_scanner_advance(scanner *s, size_t place, double passes)
 {
+    const size_t end = smaller(place + MAX_BLOCK, s->rows.count);
     s->passes += place == 0;
+    if (s->classifiers->shrinkage)
+        return pla_penalized_scan(s->updater, s->classifiers, s->count, &s->rows, place, end);
     /* Every route's blocks meet at these places, and screened classifiers only at the first. */
     if (place == 0 || (place % MAX_BLOCK == 0 && !s->screens.count))
         review(s, passes);
@@ -179,9 +194,10 @@ size_t pla_scanner_advance(scanner *s, size_t place, double passes)
         pla_filter_anchor(&s->filter, &s->rows, &s->memory);
     if (place == 0)
         plan_screens(s);
+    if (s->updater->rule.joint)
+        return advance_jointly(s, place, end);
     if (s->route < BY_LANES)
         return advance_filtered(s, place);
-    const size_t end = smaller(place + MAX_BLOCK, s->rows.count);
     if (s->route == BY_LANES)
         pla_lanes_scan(s->lanes, s->updater, s->classifiers, &s->rows, place, end);
     for (size_t k = 0; s->route == BY_RULE && k < s->count; k++)

@@ -39,7 +39,8 @@ void pla_scanner_open(scanner *s, updater *u, classifier *classifiers, size_t co
 void pla_scanner_close(scanner *s);
 
 /* Makes some visits from `place` with every classifier that is running, and returns the next place.
- * A pass starts at 0. `passes` is the most that are left, with this one. */
+ * A pass starts at 0. `passes` is the most that are left, with this one. Joint classes stop
+ * straight after the last update that the updater allows. */
 size_t pla_scanner_advance(scanner *s, size_t place, double passes);
 
 #endif

@@ -12,7 +12,8 @@ typedef struct classifier {
     int32_t positive;
     bool from_zero; /* it started with no weights */
     uint64_t updates;
-    uint64_t limit; /* on the updates */
+    uint64_t limit;              /* on the updates */
+    struct shrinkage *shrinkage; /* NULL, or the penalty's part in its weights */
 } classifier;
 
 static inline bool is_running(const classifier *c)
@@ -58,6 +59,7 @@ typedef struct updater {
     void *context;
     monitor *monitor; /* which learns of a score that is not finite */
     tally tally;
+    uint64_t joint_updates; /* that may still be made */
 
     size_t capacity; /* of the log */
     size_t room;     /* doubles for each standardized row */
@@ -99,12 +101,20 @@ INLINE void log_update(updater *u, classifier *c, row x, double step, size_t pla
         pla_updater_flush(u, c);
 }
 
+/* Reports an update that has reached the classifier already. */
+INLINE void report_update(updater *u, classifier *c, row x, double step, size_t place)
+{
+    u->applied++;
+    log_update(u, c, x, step, place);
+    pla_updater_flush(u, c);
+}
+
 /* Logs an update on a visit that is known to be a mistake. */
 INLINE void log_mistake(updater *u, classifier *c, const sequence *q, size_t visit)
 {
     const size_t i = row_of(q, visit);
     const double y = rule_y(q->data.labels[i], c->positive);
-    log_update(u, c, visited_row(u, q, i), rule_step(&u->rule, y, weight_of(q, i)),
+    log_update(u, c, visited_row(u, q, i), rule_step(&u->rule, y, weight_of(&q->data, i, y)),
                place_of(q, visit));
 }
 

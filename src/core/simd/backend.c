@@ -5,6 +5,7 @@
 #include "core/simd/lanes.h"
 #include "core/simd/panels.h"
 #include "core/simd/rounding.h"
+#include "core/simd/truncation.h"
 #include "core/simd/verdicts.h"
 #include "core/simd/weights.h"
 
@@ -79,14 +80,15 @@
 const simd PASTE(pla_simd, BACKEND) = {
     .lanes = F32_LANES,
     .rows = {ELEMENT_TYPES(ROW_KERNELS, )},
-    .packed = {[AS_PANELS] = {scan_panels, estimate_panels},
-               [AS_FLOATS] = {scan_floats, estimate_floats},
-               [AS_BYTES] = {scan_bytes, estimate_bytes},
-               [AS_SHORTS] = {scan_shorts, estimate_shorts}},
+    .packed = {[AS_PANELS] = {scan_panels, scan_jointly_panels, estimate_panels},
+               [AS_FLOATS] = {scan_floats, scan_jointly_floats, estimate_floats},
+               [AS_BYTES] = {scan_bytes, scan_jointly_bytes, estimate_bytes},
+               [AS_SHORTS] = {scan_shorts, scan_jointly_shorts, estimate_shorts}},
     .to_floats = to_floats,
     .to_integers = to_integers,
     .judge = judge,
     .rank = rank,
+    .truncate = truncate_row,
     .rank_lanes = rank_lanes,
     .judge_lanes = judge_lanes,
 };

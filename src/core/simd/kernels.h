@@ -51,6 +51,7 @@ typedef struct origin {
     const char *values;
     size_t pitch;
     const double *weights; /* may be NULL */
+    size_t own_offset;     /* as in `samples` */
     const uint32_t *order;
     const uint32_t *places; /* likewise, of the visits in the epoch */
     size_t first;
@@ -63,6 +64,11 @@ typedef struct origin {
 INLINE size_t origin_index(const origin *o, size_t position)
 {
     return o->order ? o->order[o->first + position] : o->first + position;
+}
+
+INLINE double origin_weight(const origin *o, size_t position, bool positive)
+{
+    return o->weights ? o->weights[origin_index(o, position) + positive * o->own_offset] : 1;
 }
 
 INLINE const char *origin_row(const origin *o, size_t position)
@@ -118,6 +124,7 @@ typedef struct scan_rule {
     float bias_input; /* 1, or 0 if the bias never moves */
     float precision;
     float *columns; /* room for MAX_LANES rows of panels, and 4 more columns */
+    float *scores;  /* for a joint scan, room for MAX_LANES rows of each estimator's */
 } scan_rule;
 
 /* Estimated scores for up to STRIP rows. */
@@ -155,12 +162,14 @@ typedef struct lanes_row {
     form form;
     row row;
     const void *ahead;
+    size_t apart; /* a lane that is not to be ranked, or STRIP */
 } lanes_row;
 
 typedef struct lane_ranks {
     float best;
     float second;
-    float band; /* the widest, or NaN */
+    float band;  /* the widest, or NaN */
+    float apart; /* that lane's score */
     uint32_t winner;
 } lane_ranks;
 
@@ -170,9 +179,31 @@ typedef struct summed {
     double squares;
 } summed;
 
+/* One visit's L1 penalty on the weights `scale` * w; see scan/shrinkage.h. */
+typedef struct truncation {
+    double *w;
+    double *paid;
+    double *sums; /* may be NULL */
+    double scale;
+    double scales;
+    double owed;
+    bool eager; /* it falls on the features whose value is 0 too */
+} truncation;
+
+/* How far a joint scan came. */
+typedef struct joint_scan {
+    size_t end;       /* the first row that it did not visit */
+    bool in_doubt;    /* about that row */
+    uint64_t updates; /* the most that it may make, less those that it did */
+} joint_scan;
+
 typedef struct packed_kernels {
     /* Runs the rule on the estimators, each from row `first` to its own end. */
     void (*scan)(const block *b, size_t first, const scan_rule *r, estimator *set, size_t count);
+
+    /* Runs the joint rule from row `first`, for as long as every verdict is sure. */
+    joint_scan (*scan_jointly)(const block *b, size_t first, const scan_rule *r, estimator *set,
+                               size_t count, uint64_t updates);
 
     /* Scores the rows from `first`, a multiple of STRIP. */
     void (*estimate)(const block *b, size_t first, const scan_rule *r, const estimator *set,
@@ -237,6 +268,8 @@ typedef struct simd {
      * winner does not lead by more than twice the band of `worst`. */
     uint64_t (*rank)(const estimates *all, size_t count, size_t rows, size_t first,
                      const estimator *worst, ranking *r);
+
+    void (*truncate)(form f, row x, const truncation *t);
 
     lane_ranks (*rank_lanes)(const lanes *l, const lanes_row *r);
     verdicts (*judge_lanes)(const lanes *l, const lanes_row *r, int32_t label, float margin);

@@ -54,9 +54,15 @@ INLINE lane_ranks rank_vectors(size_t vectors, const lanes *l, const lanes_row *
 {
     /* Windows on these take lanes out of the running. */
     static const float PADDING[2 * STRIP] = {[STRIP... 2 * STRIP - 1] = -INFINITY};
-    static const float ONE_LANE[2 * MAX_LANES] = {[MAX_LANES] = -INFINITY};
+    static const float ONE_LANE[2 * STRIP] = {[STRIP] = -INFINITY};
     f32v scores[LANE_VECTORS];
     const float size = score_lanes(vectors, l, r, scores);
+    float each[STRIP];
+    UNROLLED
+    for (size_t k = 0; k < vectors; k++) {
+        f32_store(each + k * F32_LANES, scores[k]);
+        scores[k] += f32_load(ONE_LANE + STRIP - r->apart + k * F32_LANES);
+    }
     scores[vectors - 1] += f32_load(PADDING + STRIP - l->count + (vectors - 1) * F32_LANES);
     f32v best = f32_all(-INFINITY);
     f32v second = best;
@@ -68,14 +74,15 @@ INLINE lane_ranks rank_vectors(size_t vectors, const lanes *l, const lanes_row *
         widest = f32_max(widest, lane_bands(l, k * F32_LANES, r->row.length, size));
     }
     /* Only a size of NaN makes a band so, and a maximum may pass over that. */
-    lane_ranks ranks = {f32_highest(best), .band = f32_highest(widest) + 0 * size};
+    lane_ranks ranks = {f32_highest(best), .band = f32_highest(widest) + 0 * size,
+                        .apart = each[r->apart % STRIP]};
     uint64_t losers = 0;
     UNROLLED
     for (size_t k = 0; k < vectors; k++)
         losers |= (uint64_t)f32_above(f32_all(ranks.best), scores[k]) << k * F32_LANES;
     ranks.winner = (uint32_t)__builtin_ctzll(~losers | (uint64_t)1 << (STRIP - 1));
     /* The runner-up is another lane's best, or else the second of the winner's lane. */
-    const float *without_winner = ONE_LANE + MAX_LANES - ranks.winner % F32_LANES;
+    const float *without_winner = ONE_LANE + STRIP - ranks.winner % F32_LANES;
     ranks.second = f32_highest(f32_max(second, best + f32_load(without_winner)));
     return ranks;
 }

@@ -89,6 +89,30 @@ INLINE unsigned NAME(doubts)(const tile *t, const scan_rule *r, const estimator 
     return ~sure;
 }
 
+/* Fetches the caller's row, which a replay is going to read. */
+INLINE void NAME(fetch_row)(const tile *t, const origin *o, size_t i)
+{
+    if (has_integers(PACKING) && o->cold_bytes >= FETCH_RATE * t->features)
+        fetch_later(t->fetcher, origin_row(o, i));
+    else
+        prefetch_bytes(origin_row(o, i), o->cold_bytes);
+}
+
+/* Makes a move whose step has that size. Returns false if the estimator cannot follow it. */
+INLINE bool NAME(update)(const tile *t, move m, float size, estimator *e)
+{
+    const float norm = t->norms[m.row];
+    const float slack = t->slacks[m.row];
+    e->room -= size * norm;
+    if (__builtin_expect(!(e->room >= 0) || !STEP(add)(PACKING, t, m, e), 0))
+        return false;
+    e->bias += m.step * m.bias_input;
+    const float rounding = UPDATE_ROUNDING * e->length;
+    e->error = (e->error + rounding) + size * slack;
+    e->length = (e->length + rounding) + size * (norm + slack);
+    return true;
+}
+
 /* Visits the first of the `open` rows, and returns those that are open after it. Within the band
  * the estimate's sign is a guess, which is nearly always right and is checked later. */
 INLINE unsigned NAME(visit)(tile *t, const origin *o, const scan_rule *r, estimator *e,
@@ -99,18 +123,14 @@ INLINE unsigned NAME(visit)(tile *t, const origin *o, const scan_rule *r, estima
     const size_t i = t->first + at;
     if (!is_transposed(PACKING) && o->cold_bytes && !(*fetched >> at & 1)) {
         *fetched |= 1U << at;
-        if (has_integers(PACKING) && o->cold_bytes >= FETCH_RATE * t->features)
-            fetch_later(t->fetcher, origin_row(o, i));
-        else
-            prefetch_bytes(origin_row(o, i), o->cold_bytes);
+        NAME(fetch_row)(t, o, i);
     }
     const float y = signs[t->labels[at] == e->positive];
     const float lead = y * ((const float *)scores)[at] - r->margin;
-    const float norm = t->norms[at];
-    const float slack = t->slacks[at];
-    const double weight = o->weights ? o->weights[origin_index(o, i)] : 1;
+    const double weight = origin_weight(o, i, t->labels[at] == e->positive);
     unsigned note = NOTE_UPDATED | NOTE_SURE;
-    if (__builtin_expect(!(-lead > e->error * norm + e->length * slack) || weight == 0, 0))
+    if (__builtin_expect(
+            !(-lead > e->error * t->norms[at] + e->length * t->slacks[at]) || weight == 0, 0))
         note = lead > 0 || weight == 0 ? 0 : NOTE_UPDATED;
     e->notes[e->noted++] = (uint16_t)(i | note);
     if (!note)
@@ -118,16 +138,10 @@ INLINE unsigned NAME(visit)(tile *t, const origin *o, const scan_rule *r, estima
 
     const float size = (float)(o->weights ? r->eta * weight : r->eta);
     const move m = {at, size * y, r->bias_input};
-    e->room -= size * norm;
-    if (__builtin_expect(!(e->room >= 0) || !STEP(add)(PACKING, t, m, e), 0)) {
+    if (!NAME(update)(t, m, size, e)) {
         e->end = (uint32_t)i + 1;
         return 0;
     }
-    e->bias += m.step * m.bias_input;
-    const float rounding = UPDATE_ROUNDING * e->length;
-    e->error = (e->error + rounding) + size * slack;
-    e->length = (e->length + rounding) + size * (norm + slack);
-
     const unsigned later = valid & ~1U << at;
     if (!is_transposed(PACKING) && !later)
         return 0;
@@ -212,6 +226,8 @@ static void NAME(scan)(const block *rows, size_t first, const scan_rule *rule, e
     }
     fetch_the_rest(&f);
 }
+
+#include "core/simd/joint.inc"
 
 #undef PACKING
 #undef TILES

@@ -1,13 +1,17 @@
 #include "core/train/job.h"
 
 #include "core/base/error.h"
+#include "core/base/options.h"
 #include "core/base/parallel.h"
 #include "core/train/pocket.h"
 
 #include <math.h>
 #include <string.h>
 
-#define EXPECTED_EPOCHS 4 /* that a run is counted on to take, when threads are weighed */
+/* What a run is counted on to take, when threads are weighed: its allocations, as multiply-adds,
+ * and then a few epochs. */
+#define RUN_OVERHEAD 2e4
+#define EXPECTED_EPOCHS 4
 
 /* What watches one classifier, an update at a time. */
 typedef struct watchers {
@@ -27,7 +31,15 @@ static void observe(void *context, const sighting *seen)
         /* A count stops after about a quarter of the rows. */
         pla_trainer_tick(w->trainer, (double)x->rows / 4 * row_cost(x), 0);
     }
-    if (j->hooks.observe && !j->hooks.observe(j->hooks.context, w->classifier, j->scaling, seen))
+    if (!j->hooks.observe)
+        return;
+    sighting shown = *seen;
+    if (j->row_numbers && seen->row_number != SIZE_MAX)
+        shown.row_number = j->row_numbers[seen->row_number];
+    if (w->pocket && seen->ends_epoch == j->hooks.at_epochs)
+        shown.pocket = pla_pocket_best(w->pocket);
+    if (!has_failed(&j->monitor) &&
+        !j->hooks.observe(j->hooks.context, w->classifier, j->scaling, &shown))
         pla_monitor_fail(&j->monitor, PLA_ERROR_CANCELLED, 0);
 }
 
@@ -53,11 +65,13 @@ static void run_watched(job *j, trainer *t, size_t k, pool *memory)
     pla_schedule_run(t, &j->source, &j->hooks, memory);
     if (!w.pocket)
         return;
+    const plane *best = pla_pocket_best(&pk);
     pla_pocket_close(&pk);
     if (has_failed(&j->monitor))
         return;
-    memcpy(c->plane.w, pk.best.w, bytes);
-    c->plane.bias = pk.best.bias;
+    memcpy(c->plane.w, best->w, bytes);
+    c->plane.bias = best->bias;
+    c->shrinkage = NULL;
 }
 
 static void train_together(job *j, size_t first, size_t count)
@@ -66,6 +80,7 @@ static void train_together(job *j, size_t first, size_t count)
     trainer t;
     pla_trainer_open(&t, j->options, j->classifiers + first, j->histories + first, count,
                      &j->monitor, (double)count / (double)j->count);
+    t.early = j->early;
     pla_updater_attach(&t.updater, &j->source.rows, &memory);
     if (is_watched(j))
         run_watched(j, &t, first, &memory);
@@ -86,14 +101,18 @@ static void train_share(void *context, size_t first, size_t end)
         train_together(j, first, together);
 }
 
+unsigned pla_runs_together(const pla_options *o, size_t count, const matrix *x)
+{
+    const double epochs = fmin((double)o->max_epochs, EXPECTED_EPOCHS);
+    return pla_useful_threads(o->threads, count,
+                              RUN_OVERHEAD + epochs * (double)x->rows * row_cost(x));
+}
+
 void pla_job_run(job *j)
 {
     const pla_options *o = j->options;
-    const matrix *x = &j->source.rows.data.x;
-    const double cost =
-        fmin((double)o->max_epochs, EXPECTED_EPOCHS) * (double)x->rows * row_cost(x);
-    const unsigned threads =
-        j->hooks.observe || j->hooks.totals ? 1 : pla_useful_threads(o->threads, j->count, cost);
+    const bool serial = j->hooks.observe || j->hooks.totals || is_joint(o, j->count);
+    const unsigned threads = serial ? 1 : pla_runs_together(o, j->count, &j->source.rows.data.x);
     j->inner_threads = o->threads / threads;
     pla_parallel(threads, j->count, train_share, j);
 }

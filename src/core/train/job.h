@@ -13,8 +13,13 @@ typedef struct job {
     size_t count;
     classifier *classifiers;
     history *histories;
-    unsigned inner_threads; /* for each classifier's own use */
+    const early_stopping *early; /* may be NULL */
+    const uint32_t *row_numbers; /* NULL, or the caller's for each row */
+    unsigned inner_threads;      /* for each classifier's own use */
 } job;
+
+/* How many of the options' threads pay, for `count` classifiers or whole runs on the rows of x. */
+unsigned pla_runs_together(const pla_options *o, size_t count, const matrix *x);
 
 /* Trains every classifier until it stops, and leaves the pocket's weights in it if those are to be
  * kept. A failure is left in the monitor. */

@@ -68,14 +68,16 @@ static bool may_stop(const pocket *pk, const candidate *c)
 
 static void count_strip(const judge *j, size_t slot, const estimator *e, candidate *c)
 {
-    const double *weights = j->packed.rows->data.weights;
+    const samples *data = &j->packed.rows->data;
     uint64_t wrong;
     c->bad_row = pla_judge_mistakes(j, slot, e, c->plane, true, &wrong);
     c->judged += j->count;
-    if (!weights)
+    if (!data->weights)
         c->error += __builtin_popcountll(wrong);
-    for (; weights && wrong; wrong &= wrong - 1)
-        c->error += weights[j->first + (size_t)__builtin_ctzll(wrong)];
+    for (; data->weights && wrong; wrong &= wrong - 1) {
+        const size_t i = j->first + (size_t)__builtin_ctzll(wrong);
+        c->error += weight_of(data, i, rule_y(data->labels[i], e->positive));
+    }
 }
 
 typedef struct count {
@@ -198,9 +200,14 @@ void pla_pocket_offer(pocket *pk, plane p)
         judge_offers(pk);
 }
 
-void pla_pocket_close(pocket *pk)
+const plane *pla_pocket_best(pocket *pk)
 {
     if (pk->waiting && !has_failed(pk->monitor))
         judge_offers(pk);
+    return &pk->best;
+}
+
+void pla_pocket_close(pocket *pk)
+{
     pla_packed_return(&pk->judges->packed, &pk->source->spare);
 }

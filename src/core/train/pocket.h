@@ -46,7 +46,9 @@ void pla_pocket_open(pocket *pk, source *from, int32_t positive, unsigned thread
 
 void pla_pocket_offer(pocket *pk, plane p);
 
-/* Judges the offers that still wait, which leaves the winner in `best`. */
+/* Judges the offers that still wait, and returns the winner of all so far. */
+const plane *pla_pocket_best(pocket *pk);
+
 void pla_pocket_close(pocket *pk);
 
 #endif

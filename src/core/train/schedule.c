@@ -1,5 +1,6 @@
 #include "core/train/schedule.h"
 
+#include "core/base/options.h"
 #include "core/data/order.h"
 #include "core/scan/exact.h"
 
@@ -64,8 +65,10 @@ static size_t mark_mistakes(search *s)
         const size_t bad_row = pla_judge_mistakes(j, 0, s->estimator, c->plane, false, &found);
         if (bad_row != SIZE_MAX)
             pla_monitor_fail(progress, PLA_ERROR_OVERFLOW, bad_row);
-        for (size_t i = 0; q->data.weights && i < j->count; i++)
-            found &= ~((uint64_t)(q->data.weights[first + i] == 0) << i);
+        for (size_t i = first; q->data.weights && i < first + j->count; i++) {
+            const double y = rule_y(q->data.labels[i], c->positive);
+            found &= ~((uint64_t)(weight_of(&q->data, i, y) == 0) << (i - first));
+        }
         s->marks[first / STRIP] |= found << first % STRIP;
         total += (size_t)__builtin_popcountll(found);
         tick(s->trainer, q, j->count);
@@ -123,7 +126,7 @@ static void run_at_random(search *s)
     generator g = {t->options->seed};
     uint32_t drawn;
     sequence one = *s->judge.packed.rows;
-    one.order = &drawn;
+    t->order = one.order = &drawn;
     while (pla_trainer_is_running(t)) {
         const size_t i = draw_mistake(s, &g);
         if (i == SIZE_MAX) {
@@ -136,6 +139,7 @@ static void run_at_random(search *s)
         pla_trainer_count_visits(t, 1);
         pla_trainer_finish_epoch(t);
     }
+    t->order = NULL;
 }
 
 void pla_schedule_run(trainer *t, source *from, const hooks *h, pool *memory)

@@ -7,18 +7,14 @@
 /* What the library's own callers and its tests may ask of a training call. */
 typedef struct hooks {
     policy_fn *policy; /* NULL for pla_policy */
+    bool gives_last;   /* the model has the last weights of the run, whichever it would keep */
     tally *totals;     /* NULL, or the work on each route, on one thread */
 
     /* Sees one classifier after another, on the caller's thread, in the scale of training. */
     bool (*observe)(void *context, size_t classifier, scaling s, const sighting *seen);
     void *context;
+    bool at_epochs; /* it wants the pocket at the ends of epochs, and not after each update */
 } hooks;
-
-/* Whether updates are made as the rows are visited, and not after a search for mistakes. */
-static inline bool scans(const pla_options *o)
-{
-    return !o->batch && o->order != PLA_ORDER_RANDOM;
-}
 
 /* Runs the schedule of the trainer's options. One that does not scan takes a single classifier,
  * and rows in their own order. A lack of memory shows in the pool. */

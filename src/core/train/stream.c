@@ -38,8 +38,8 @@ static pla_status start(pla_trainer *s, const pla_model *from, pla_error *error)
         TRY(pla_model_start(from->features, from->classes, true, &s->sums, error));
     for (size_t k = 0; k < from->classifiers; k++)
         pla_trainer_start(&s->options, s->last, s->sums, k, false, &s->classifiers[k],
-                          &s->histories[k]);
-    return PLA_OK;
+                          &s->histories[k], &s->memory);
+    return pla_pool_status(&s->memory, error);
 }
 
 IN_DEFAULT_MODE pla_status create(const pla_model *from, const pla_options *given,
@@ -52,10 +52,10 @@ IN_DEFAULT_MODE pla_status create(const pla_model *from, const pla_options *give
     TRY(pla_options_read(given, &o, error));
     o.order = PLA_ORDER_CYCLIC;
     TRY(pla_options_check(&o, error));
-    if (o.balanced || o.standardize || o.batch || o.keep == PLA_KEEP_POCKET)
-        return FAIL(
-            error, PLA_ERROR_ARGUMENT,
-            "balancing, standardizing, batch steps and the pocket need all the rows at once");
+    if (o.balanced || o.standardize || o.early_stopping > 0 || o.batch || o.keep == PLA_KEEP_POCKET)
+        return FAIL(error, PLA_ERROR_ARGUMENT,
+                    "balancing, standardizing, early stopping, batch steps and the pocket need all "
+                    "the rows at once");
     pool memory = {0};
     pla_trainer *s = pla_pool_array(&memory, 1, sizeof *s);
     if (!s)
@@ -114,14 +114,18 @@ IN_DEFAULT_MODE pla_status feed(pla_trainer *s, const pla_data *batch, pla_error
     TRY(pla_check_samples(batch, s->last, &data, error));
     if (isinf(pla_matrix_magnitude(&data.x)))
         return pla_matrix_check_finite(&data.x, 0, data.x.rows, error);
+    pool weights = {0};
+    TRY(pla_weigh_samples(&data, s->last->classes, &s->options, &weights, error));
     feeding f;
     f.stream = s;
     f.monitor = MONITOR(s->options.progress, s->options.context);
     pla_source_start(&f.source, in_row_order(&data, (scaling){0}), 0);
     const size_t count = s->last->classifiers;
     const double cost = (double)data.x.rows * row_cost(&data.x);
-    pla_parallel(pla_useful_threads(s->options.threads, count, cost), count, feed_share, &f);
+    const unsigned threads = is_joint(&s->options, count) ? 1 : s->options.threads;
+    pla_parallel(pla_useful_threads(threads, count, cost), count, feed_share, &f);
     pla_source_finish(&f.source);
+    pla_pool_release(&weights);
     s->failure = pla_explain_failure(&f.monitor, &data.x, error);
     return s->failure;
 }
@@ -131,16 +135,22 @@ pla_status pla_trainer_feed(pla_trainer *stream, const pla_data *batch, pla_erro
     RETURN_IN_DEFAULT_MODE(feed(stream, batch, error));
 }
 
-bool pla_trainer_end_epoch(pla_trainer *stream)
+IN_DEFAULT_MODE bool end_epoch(pla_trainer *stream)
 {
-    if (check_usable(stream, NULL))
-        return false;
     monitor none = MONITOR(NULL, NULL);
     trainer t;
     pla_trainer_open(&t, &stream->options, stream->classifiers, stream->histories,
                      stream->last->classifiers, &none, 1);
     pla_trainer_finish_epoch(&t);
     return pla_trainer_is_running(&t);
+}
+
+bool pla_trainer_end_epoch(pla_trainer *stream)
+{
+    const float_mode host_mode = enter_default_mode();
+    const bool running = check_usable(stream, NULL) == PLA_OK && end_epoch(stream);
+    restore_mode(host_mode);
+    return running;
 }
 
 IN_DEFAULT_MODE pla_status make_model(const pla_trainer *s, pla_keep keep, pla_model **model,
@@ -156,15 +166,10 @@ IN_DEFAULT_MODE pla_status make_model(const pla_trainer *s, pla_keep keep, pla_m
     pla_model *m;
     TRY(pla_model_copy(s->last, &m, error));
     for (size_t k = 0; k < m->classifiers; k++) {
-        const classifier *c = &s->classifiers[k];
-        plane p = {classifier_plane(m, k).w, c->plane.bias};
-        if (keep == PLA_KEEP_AVERAGE) {
-            p.bias = pla_trainer_average_bias(c, &s->histories[k]);
-            FOR_WRITTEN (part, m, k)
-                pla_trainer_average(c, &s->histories[k], part.first, part.end, p.w);
-        }
-        m->bias[k] = p.bias;
-        m->reports[k] = pla_trainer_report(c, &s->histories[k], keep);
+        FOR_WRITTEN (part, m, k)
+            pla_trainer_weights(&s->classifiers[k], &s->histories[k], keep, part.first, part.end,
+                                classifier_plane(m, k).w);
+        pla_trainer_record(&s->classifiers[k], &s->histories[k], keep, m, k);
     }
     const pla_status status = pla_model_finish(m, error);
     if (status) {

@@ -1,6 +1,7 @@
 #include "core/train/task.h"
 
 #include "core/base/error.h"
+#include "core/base/options.h"
 #include "core/model/predict.h"
 
 #include <inttypes.h>
@@ -39,17 +40,33 @@ pla_status pla_check_samples(const pla_data *data, const pla_model *m, samples *
         return FAIL(error, PLA_ERROR_DATA, "there are no rows");
     if (!data || !data->labels)
         return FAIL(error, PLA_ERROR_ARGUMENT, "the data or its labels are missing");
-    checked->labels = data->labels;
-    checked->weights = data->weights;
+    *checked = (samples){.labels = data->labels, .weights = data->weights};
     TRY(m ? pla_check_rows(m, &data->x, &checked->x, error)
           : pla_matrix_open(&data->x, &checked->x, error));
     TRY(check_weights(checked, error));
     return m ? check_labels(checked, m->classes, error) : PLA_OK;
 }
 
+pla_status pla_weigh_samples(samples *data, class_list classes, const pla_options *o, pool *memory,
+                             pla_error *error)
+{
+    for (size_t k = 0; o->class_weights && k < classes.count; k++)
+        if (!(o->class_weights[k] >= 0 && isfinite(o->class_weights[k])))
+            return FAIL(error, PLA_ERROR_ARGUMENT,
+                        "the weight of class %zu is negative or not finite", k + 1);
+    if (o->balanced)
+        pla_classes_balance(data, classes, memory);
+    if (o->class_weights)
+        pla_classes_weigh(data, classes, o->class_weights,
+                          classes.count > 2 && o->multiclass == PLA_MULTICLASS_OVR, memory);
+    return memory->refused ? pla_pool_status(memory, error) : PLA_OK;
+}
+
 double pla_greatest_step(const samples *data, double eta)
 {
-    return eta * (data->weights ? pla_magnitude(PLA_F64, data->x.rows, data->weights) : 1);
+    return eta * (data->weights
+                      ? pla_magnitude(PLA_F64, data->x.rows + data->own_offset, data->weights)
+                      : 1);
 }
 
 double pla_greatest_input(const matrix *x)
@@ -90,11 +107,13 @@ pla_status pla_task_open(task *t, const pla_data *data, const pla_model *init, p
 {
     *t = (task){.init = init};
     TRY(pla_check_samples(data, init, &t->data, error));
-    TRY(pla_classes_find(&t->data, &t->memory, &t->present, error));
-    if (!init && t->present.count == 1)
+    if (init)
+        t->classes = init->classes;
+    else
+        TRY(pla_classes_find(&t->data, &t->memory, &t->classes, error));
+    if (t->classes.count == 1)
         return FAIL(error, PLA_ERROR_DATA, "there is only one class: training needs two or more");
     t->given = t->data.x;
-    t->classes = init ? init->classes : t->present;
     return pla_is_too_wide(&t->given) ? narrow(t, error) : PLA_OK;
 }
 
@@ -102,6 +121,18 @@ void pla_task_close(task *t)
 {
     pla_model_free(t->narrow_init);
     pla_pool_release(&t->memory);
+}
+
+task pla_task_part(const task *whole, const samples *rows)
+{
+    return (task){rows->x, whole->classes, *rows, whole->init, .support = whole->support};
+}
+
+pla_status pla_part_status(pla_status status, pla_error *error)
+{
+    return status == PLA_ERROR_OVERFLOW
+               ? FAIL(error, status, "a score or a weight overflows: the values are too large")
+               : status;
 }
 
 pla_status pla_task_widen(const task *t, pla_model **model, pla_error *error)
@@ -116,6 +147,7 @@ pla_status pla_task_widen(const task *t, pla_model **model, pla_error *error)
             model_set_weight(*model, k, given_feature(t, j), p.w[j]);
         (*model)->bias[k] = p.bias;
         (*model)->reports[k] = from->reports[k];
+        (*model)->last_rows[k] = from->last_rows[k];
         (*model)->magnitude = from->magnitude;
         (*model)->no_negative_zero = from->no_negative_zero;
     }

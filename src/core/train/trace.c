@@ -2,6 +2,7 @@
 #include "core/base/error.h"
 #include "core/base/float_mode.h"
 #include "core/base/options.h"
+#include "core/base/runs.h"
 #include "core/model/evaluate.h"
 #include "core/train/train.h"
 
@@ -24,6 +25,8 @@ typedef struct tracer {
     pla_convergence *bounds; /* zeros unless the rule is the plain one */
     double *direction;       /* the last weights of the classifier being traced, at length 1 */
     double *wide;            /* NULL, or room for the weights at the caller's width */
+
+    double *pocket; /* room for its weights, for raw rows */
 
     /* The weights for raw rows, and their sums without the bias. */
     plane raw;
@@ -63,7 +66,8 @@ static void measure_update(tracer *t, scaling s, const sighting *seen)
 {
     const row x = seen->row;
     t->entries += x.length;
-    const bool by_entries = seen->updates > 1 && t->entries < t->last->features;
+    const bool by_entries =
+        seen->updates > 1 && !t->options.penalty && t->entries < t->last->features;
     for (size_t e = 0; by_entries && e < x.length; e++) {
         const size_t j = column_at(seen->form, x, e);
         const double before = t->raw.w[j];
@@ -93,24 +97,37 @@ static void start_classifier(tracer *t, size_t k)
         measure_afresh(t, (scaling){0}, classifier_plane(t->task.init, k));
 }
 
-static bool report_point(tracer *t, const sighting *seen)
+static bool sum_margins(tracer *t, plane *raw, margins *sums)
 {
     /* The classifier alone, as a model of two classes. Only its positive label matters. */
-    const size_t k = t->point.classifier;
-    const int32_t labels[2] = {0, positive_label(t->last, k)};
+    const int32_t labels[2] = {0, positive_label(t->last, t->point.classifier)};
     const pla_model alone = {.features = t->last->features,
                              .classifiers = 1,
                              .classes = {2, labels},
-                             .weights = t->raw.w,
-                             .bias = &t->raw.bias};
-    margins sums;
-    t->status = pla_sum_margins(&alone, &t->task.data, t->options.threads, &sums, t->error);
-    if (t->status)
+                             .weights = raw->w,
+                             .bias = &raw->bias};
+    t->status = pla_sum_margins(&alone, &t->task.data, t->options.threads, sums, t->error);
+    return t->status == PLA_OK;
+}
+
+static bool report_point(tracer *t, scaling s, const sighting *seen)
+{
+    const size_t n = t->last->features;
+    margins sums = {.errors = SIZE_MAX};
+    if (seen->pocket) {
+        plane raw = {memcpy(t->pocket, seen->pocket->w, n * sizeof *raw.w), seen->pocket->bias};
+        pla_scaling_fold(s, n, &raw);
+        if (!sum_margins(t, &raw, &sums))
+            return false;
+    }
+    t->point.pocket_errors = sums.errors;
+    if (!sum_margins(t, &t->raw, &sums))
         return false;
-    for (size_t j = 0; t->wide && j < alone.features; j++)
+    for (size_t j = 0; t->wide && j < n; j++)
         t->wide[given_feature(&t->task, j)] = t->raw.w[j];
 
-    const pla_convergence *bound = &t->bounds[k];
+    const pla_convergence *bound = &t->bounds[t->point.classifier];
+    t->point.row = seen->row_number;
     t->point.epoch = seen->epoch;
     t->point.updates = seen->updates;
     t->point.errors = sums.errors;
@@ -133,46 +150,43 @@ static bool observe(void *context, size_t k, scaling s, const sighting *seen)
     if (!seen->ends_epoch)
         measure_update(t, s, seen);
     /* A point costs a pass anyway, and so has no rounding from earlier ones. */
-    if (wanted && (t->entries || seen->updates == 0))
+    if (wanted && (t->entries || seen->updates == 0 || t->options.penalty))
         measure_afresh(t, s, seen->plane);
-    return !wanted || report_point(t, seen);
+    return !wanted || report_point(t, s, seen);
 }
 
 /* The first training is taken to be a tenth of the work. */
-static bool first_progress(void *context, double fraction)
-{
-    const pla_options *o = &((const tracer *)context)->options;
-    return o->progress(o->context, 0.1 * fraction);
-}
-
-static bool second_progress(void *context, double fraction)
-{
-    return first_progress(context, 1 + 9 * fraction);
-}
-
 static pla_status trace(tracer *t, const pla_data *data)
 {
     pla_options o = t->options;
-    o.keep = PLA_KEEP_LAST;
-    o.progress = t->options.progress ? first_progress : NULL;
-    o.context = t;
+    portion first = {o, 0, 0.1};
+    portion second = {o, 0.1, 0.9};
+    pla_options_within(&o, &first);
     TRY(pla_task_open(&t->task, data, o.init, t->error));
-    TRY(pla_train_task(&t->task, &o, (hooks){0}, &t->last, t->error));
+    if (t->task.classes.count > 2 && o.multiclass == PLA_MULTICLASS_JOINT)
+        return FAIL(t->error, PLA_ERROR_ARGUMENT,
+                    "a trace follows each classifier alone, so it does not apply to joint classes");
+    TRY(pla_train_task(&t->task, &o, (hooks){.gives_last = true}, &t->last, t->error));
     pool *memory = &t->task.memory;
     t->bounds = pla_pool_zeros(memory, t->last->classifiers, sizeof *t->bounds);
     t->direction = pla_pool_array(memory, t->last->features + 1, sizeof *t->direction);
     t->raw.w = pla_pool_array(memory, t->last->features, sizeof *t->raw.w);
+    t->pocket = pla_pool_array(memory, t->last->features, sizeof *t->pocket);
     if (t->task.support.features)
         t->wide = pla_pool_sparse_zeros(memory, t->task.given.features, sizeof *t->wide);
     TRY(pla_pool_status(memory, t->error));
-    if (is_plain_rule(&o, data->weights))
+    if (is_plain_rule(&o, data->weights, t->last->classifiers))
         TRY(pla_bound_updates(t->last, &t->task.data, o.no_bias, t->bounds, t->error));
 
-    o.progress = t->options.progress ? second_progress : NULL;
+    pla_options_within(&o, &second);
     pla_model *again;
     pla_error stopped;
-    const pla_status status =
-        pla_train_task(&t->task, &o, (hooks){.observe = observe, .context = t}, &again, &stopped);
+    const pla_status status = pla_train_task(&t->task, &o,
+                                             (hooks){.observe = observe,
+                                                     .context = t,
+                                                     .at_epochs = t->by == PLA_TRACE_BY_EPOCH,
+                                                     .gives_last = o.keep != PLA_KEEP_POCKET},
+                                             &again, &stopped);
     pla_model_free(again);
     TRY(t->status);
     return status ? FAIL(t->error, status, "%s", stopped.message) : PLA_OK;

@@ -5,6 +5,7 @@
 #include "core/base/options.h"
 #include "core/data/order.h"
 #include "core/model/evaluate.h"
+#include "core/train/early.h"
 #include "core/train/job.h"
 
 #include <float.h>
@@ -14,6 +15,7 @@ typedef struct training {
     const task *task;
     samples data; /* with the weights that training uses */
     job job;
+    pla_keep judged;    /* the weights that early stopping goes by */
     pla_model *last;    /* the weights in training, and then the last or the pocket's */
     pla_model *average; /* NULL if it is not wanted */
     pool memory;
@@ -28,8 +30,7 @@ static pla_status prepare_rows(training *t, sequence *rows, pla_error *error)
     if (bad < x->features)
         return FAIL(error, PLA_ERROR_OVERFLOW, "feature %zu overflows when it is standardized",
                     given_feature(t->task, bad) + 1);
-    if (o->balanced)
-        t->data.weights = pla_classes_balance(&t->data, t->task->present, &t->memory);
+    TRY(pla_weigh_samples(&t->data, t->task->classes, o, &t->memory, error));
     *rows = in_row_order(&t->data, t->job.scaling);
     uint32_t *order =
         o->order == PLA_ORDER_SHUFFLE && !o->batch ? pla_identity_order(x->rows, &t->memory) : NULL;
@@ -48,7 +49,7 @@ static pla_status prepare_classifiers(training *t, pla_error *error)
     const bool few_written = pla_writes_few(&t->data.x, t->task->classes.count) && !init &&
                              !j->scaling.sd && j->options->keep != PLA_KEEP_POCKET;
     TRY(pla_model_start(n, t->task->classes, few_written, &t->last, error));
-    if (j->options->keep == PLA_KEEP_AUTO || j->options->keep == PLA_KEEP_AVERAGE)
+    if (t->judged == PLA_KEEP_AVERAGE && (j->early || !j->hooks.gives_last))
         TRY(pla_model_start(n, t->task->classes, few_written, &t->average, error));
     j->count = t->last->classifiers;
     j->classifiers = pla_pool_array(&t->memory, j->count, sizeof *j->classifiers);
@@ -57,13 +58,13 @@ static pla_status prepare_classifiers(training *t, pla_error *error)
     for (size_t k = 0; k < j->count; k++) {
         plane *p = &j->classifiers[k].plane;
         pla_trainer_start(j->options, t->last, t->average, k, !init, &j->classifiers[k],
-                          &j->histories[k]);
+                          &j->histories[k], &t->memory);
         if (few_written)
             j->histories[k].marks = t->last->written + k * t->last->pages;
         if (init)
             pla_scaling_unfold(j->scaling, n, classifier_plane(init, k), p);
     }
-    return PLA_OK;
+    return pla_pool_status(&t->memory, error);
 }
 
 /* A score shows up any NaN or infinity in its row, so most runs need no pass for that. */
@@ -88,33 +89,24 @@ static pla_status run_classifiers(training *t, sequence rows, pla_error *error)
                                : pla_matrix_check_finite(&t->task->given, 0, rows.count, error);
 }
 
-/* Turns the average's sums into its weights, and both models into ones for raw rows. */
-static void fold_models(training *t)
+/* Gives `m` the weights to keep, for raw rows. The average must come before the last weights. */
+static void fill_model(const training *t, pla_model *m, pla_keep keep)
 {
     const job *j = &t->job;
-    const size_t n = t->last->features;
     for (size_t k = 0; k < j->count; k++) {
-        classifier *c = &j->classifiers[k];
-        history *h = &j->histories[k];
-        if (t->average) {
-            FOR_WRITTEN (s, t->last, k)
-                pla_trainer_average(c, h, s.first, s.end, h->sums.w);
-            h->sums.bias = pla_trainer_average_bias(c, h);
-            pla_scaling_fold(j->scaling, n, &h->sums);
-            t->average->bias[k] = h->sums.bias;
-            t->average->reports[k] = pla_trainer_report(c, h, PLA_KEEP_AVERAGE);
-        }
-        pla_scaling_fold(j->scaling, n, &c->plane);
-        t->last->bias[k] = c->plane.bias;
-        t->last->reports[k] = pla_trainer_report(
-            c, h, j->options->keep == PLA_KEEP_POCKET ? PLA_KEEP_POCKET : PLA_KEEP_LAST);
+        FOR_WRITTEN (s, t->last, k)
+            pla_trainer_weights(&j->classifiers[k], &j->histories[k], keep, s.first, s.end,
+                                classifier_plane(m, k).w);
+        pla_trainer_record(&j->classifiers[k], &j->histories[k], keep, m, k);
+        plane p = classifier_plane(m, k);
+        pla_scaling_fold(j->scaling, m->features, &p);
+        m->bias[k] = p.bias;
+        if (j->row_numbers && m->last_rows[k])
+            m->last_rows[k] = 1 + j->row_numbers[m->last_rows[k] - 1];
     }
     /* From +0, only a quotient that underflows can give -0. */
-    t->last->no_negative_zero = !j->scaling.sd;
-    if (!t->average)
-        return;
-    t->average->no_negative_zero = !j->scaling.sd;
-    memcpy(t->average->written, t->last->written, j->count * t->last->pages);
+    m->no_negative_zero = !j->scaling.sd;
+    memmove(m->written, t->last->written, j->count * m->pages);
 }
 
 /* Wide sparse rows are quicker to read than their model, and bound it well enough. The
@@ -122,7 +114,8 @@ static void fold_models(training *t)
 static pla_status finish(const training *t, pla_model *m, pla_error *error)
 {
     const job *j = &t->job;
-    if (t->task->init || j->scaling.sd || t->data.x.entries >= m->features * m->classifiers)
+    if (t->task->init || j->scaling.sd || j->options->penalty ||
+        t->data.x.entries >= m->features * m->classifiers)
         return pla_model_finish(m, error);
     const double updates = (double)pla_model_total(m).updates;
     m->magnitude =
@@ -156,7 +149,9 @@ static pla_status train(training *t, pla_model **model, pla_error *error)
     TRY(prepare_rows(t, &rows, error));
     TRY(prepare_classifiers(t, error));
     TRY(run_classifiers(t, rows, error));
-    fold_models(t);
+    if (t->average)
+        fill_model(t, t->average, PLA_KEEP_AVERAGE);
+    fill_model(t, t->last, keep == PLA_KEEP_POCKET ? keep : PLA_KEEP_LAST);
     bool averaged = keep == PLA_KEEP_AVERAGE;
     TRY(finish(t, averaged ? t->average : t->last, error));
     if (keep == PLA_KEEP_AUTO)
@@ -167,13 +162,43 @@ static pla_status train(training *t, pla_model **model, pla_error *error)
     return PLA_OK;
 }
 
+static pla_status train_with_early_stopping(training *t, pla_model **model, pla_error *error)
+{
+    const task *whole = t->task;
+    job *j = &t->job;
+    const pla_split split = {.fraction = j->options->early_stopping};
+    division parts;
+    TRY(pla_matrix_check_finite(&whole->given, 0, whole->given.rows, error));
+    const uint32_t *list =
+        pla_split_list(&whole->data, whole->classes, j->options->seed, &t->memory);
+    TRY(pla_split_rows(&whole->data, list, &split, 0, &t->memory, &parts, error));
+    const task part = pla_task_part(whole, &parts.kept);
+    held_out held = {parts.held, t->judged, &j->scaling, &j->monitor};
+    const early_stopping early = {pla_early_errors, &held, parts.held.x.rows};
+    t->task = &part;
+    t->data = parts.kept;
+    j->early = &early;
+    j->row_numbers = parts.numbers;
+    const pla_status status = pla_part_status(train(t, model, error), error);
+    t->task = whole;
+    j->early = NULL;
+    return status;
+}
+
 pla_status pla_train_task(const task *given, const pla_options *options, hooks h, pla_model **model,
                           pla_error *error)
 {
-    training t = {given, given->data,
-                  .job = {options, h, .monitor = MONITOR(options->progress, options->context)}};
+    pla_options o = *options;
+    if (o.keep == PLA_KEEP_AUTO && l1_share(&o) > 0) /* an average would lose the zeros */
+        o.keep = PLA_KEEP_LAST;
+    const bool averages = o.keep == PLA_KEEP_AUTO || o.keep == PLA_KEEP_AVERAGE;
+    if (h.gives_last)
+        o.keep = PLA_KEEP_LAST;
+    training t = {given, given->data, .judged = averages ? PLA_KEEP_AVERAGE : PLA_KEEP_LAST,
+                  .job = {&o, h, .monitor = MONITOR(options->progress, options->context)}};
     *model = NULL;
-    const pla_status status = train(&t, model, error);
+    const pla_status status =
+        (o.early_stopping > 0 ? train_with_early_stopping : train)(&t, model, error);
     pla_model_free(t.last);
     pla_model_free(t.average);
     pla_pool_release(&t.memory);

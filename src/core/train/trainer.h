@@ -15,8 +15,15 @@ typedef struct history {
     uint64_t epochs;      /* that have ended */
     uint64_t visits_before_epoch;
     uint64_t updates_before_epoch;
+    uint64_t reported_updates; /* of joint classes, those on its own rows */
+    uint32_t last_row;         /* of an update, from 1 */
     bool stopped;
     pla_stop stop;
+
+    /* Progress. Joint classes keep theirs in the first history. */
+    uint64_t fewest_errors;
+    uint64_t idle_epochs;
+    uint64_t idle_updates;
 } history;
 
 /* A classifier after an update, or at the end of an epoch. */
@@ -26,10 +33,21 @@ typedef struct sighting {
     plane plane;
     bool ends_epoch;
     form form;
-    row row; /* of the update */
+    row row;             /* of the update */
+    size_t row_number;   /* of the latest, or SIZE_MAX */
+    const plane *pocket; /* NULL, or its best weights so far */
 } sighting;
 
 typedef void observe_fn(void *context, const sighting *seen);
+
+/* The errors of `count` classifiers that stop together, on rows that they are not trained on. */
+typedef uint64_t errors_fn(void *context, const classifier *c, const history *h, size_t count);
+
+typedef struct early_stopping {
+    errors_fn *errors;
+    void *context;
+    size_t rows;
+} early_stopping;
 
 /* All that lasts is in the two arrays, so threads may each open a trainer on a part of them. */
 typedef struct trainer {
@@ -38,6 +56,8 @@ typedef struct trainer {
     classifier *classifiers;
     history *histories;
     updater updater;
+    const uint32_t *order;       /* NULL, or the row at each place of the visits under way */
+    const early_stopping *early; /* NULL if progress is judged on the updates */
 
     /* For one classifier alone. */
     observe_fn *observe;
@@ -51,10 +71,12 @@ typedef struct trainer {
 } trainer;
 
 /* Starts classifier k at the weights that `m` holds, and trains them there. `sums` is NULL, or a
- * model of zeros that serves the average. */
+ * model of zeros that serves the average. Only a penalty needs memory, and a lack of it shows in
+ * the pool. */
 void pla_trainer_start(const pla_options *o, pla_model *m, pla_model *sums, size_t k,
-                       bool from_zero, classifier *c, history *h);
+                       bool from_zero, classifier *c, history *h, pool *memory);
 
+/* Joint classes need one trainer for all of them. */
 void pla_trainer_open(trainer *t, const pla_options *o, classifier *classifiers, history *histories,
                       size_t count, monitor *progress, double share);
 
@@ -65,6 +87,9 @@ bool pla_trainer_is_running(const trainer *t);
 
 /* Visits each of the scanner's rows once. `passes` is the most times that this will be done. */
 void pla_trainer_visit(trainer *t, scanner *s, double passes);
+
+/* Stops joint classes if the visits up to `place` took the last update allowed. */
+void pla_trainer_reach(trainer *t, size_t place);
 
 /* For visits that are made through the updater itself: counts them, once they are flushed. */
 void pla_trainer_count_visits(trainer *t, size_t visits);
@@ -78,11 +103,13 @@ void pla_trainer_separate(trainer *t, size_t k);
 /* Notes that many multiply-adds of work, and the fraction of the epochs done, for the callback. */
 void pla_trainer_tick(trainer *t, double work, double done);
 
-pla_report pla_trainer_report(const classifier *c, const history *h, pla_keep kept);
+/* Writes the weights from `first` to `end` - 1: the average's for PLA_KEEP_AVERAGE, and otherwise
+ * the last. They may overwrite the sums, or in turn the classifier's own. */
+void pla_trainer_weights(const classifier *c, const history *h, pla_keep keep, size_t first,
+                         size_t end, double *out);
 
-/* The average's weights from `first` to `end` - 1, which may overwrite the sums; and its bias. */
-void pla_trainer_average(const classifier *c, const history *h, size_t first, size_t end,
-                         double *out);
-double pla_trainer_average_bias(const classifier *c, const history *h);
+/* Gives classifier k of `m` the bias that goes with those weights, and its report. */
+void pla_trainer_record(const classifier *c, const history *h, pla_keep keep, pla_model *m,
+                        size_t k);
 
 #endif
