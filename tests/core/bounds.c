@@ -175,7 +175,7 @@ static void expect_tight_drift(packing p, size_t rows, size_t features, double e
                                double least_share, const char *what)
 {
     const sequence q = dense_rows(rows, features);
-    const rule r = {eta, 1e30, 0};
+    const rule r = {eta, 1e30, 0, false};
     const packed_rows packed = pla_packed_rows(&q, p);
     pool memory = {0};
     const packer room = pla_packer_open(&packed, &memory);
@@ -261,7 +261,8 @@ Test(lanes, allow_for_sums_that_lose_every_product)
         pool memory = {0};
         lane_groups *l = pla_lanes_open(FEATURES, 3, false, &memory);
         pla_lanes_set(l, 1, (plane){w, 0}, 0, FEATURES);
-        const lane_ranks found = pla_simd()->rank_lanes(l->of, &(lanes_row){f, entries, columns});
+        const lane_ranks found =
+            pla_simd()->rank_lanes(l->of, &(lanes_row){f, entries, columns, STRIP});
         cr_assert(found.winner == 1 && found.second == 0);
         expect_tight(found.best - pla_rule_score(f, entries, (plane){w, 0}), found.band, 0.3,
                      "lanes");
