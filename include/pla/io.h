@@ -140,6 +140,10 @@ PLA_API const pla_schema *pla_dataset_schema(const pla_dataset *dataset);
 PLA_API size_t pla_dataset_dropped(const pla_dataset *dataset);
 PLA_API size_t pla_dataset_filled(const pla_dataset *dataset);
 
+/* Where those cells are among the values, for pla_split; or NULL if the means are not this file's.
+ */
+PLA_API const size_t *pla_dataset_filled_places(const pla_dataset *dataset);
+
 /* How many cells held a value that the schema's category lacks, and so set none of its features. */
 PLA_API size_t pla_dataset_unseen(const pla_dataset *dataset);
 

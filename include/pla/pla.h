@@ -261,6 +261,24 @@ PLA_API bool pla_trainer_end_epoch(pla_trainer *trainer);
 PLA_API pla_status pla_trainer_model(const pla_trainer *trainer, pla_keep keep, pla_model **model,
                                      pla_report *report, pla_error *error);
 
+/* Rows that are read again for each pass, and need not fit in memory. */
+typedef struct pla_stream {
+    size_t size; /* sizeof(pla_stream), so that the struct can grow */
+    size_t features;
+    size_t classes; /* the labels are 0 to classes - 1, or else those of `init` */
+
+    /* Gives the next batch, which must last until the next call. One with no rows ends a pass, and
+     * the call after that starts another over the same rows. All are dense, or all sparse. */
+    pla_status (*next)(void *context, pla_data *batch, pla_error *error);
+    void *context;
+} pla_stream;
+
+/* Gives the model of pla_train on all the stream's rows, wherever the batches end. The order must
+ * be cyclic; batch steps, the pocket and early stopping are refused. Beside the epochs, balancing
+ * takes one pass, standardizing two, and PLA_KEEP_AUTO one. */
+PLA_API pla_status pla_train_stream(const pla_stream *stream, const pla_options *options,
+                                    pla_model **model, pla_report *report, pla_error *error);
+
 typedef struct pla_trial {
     pla_report report;
     size_t train_errors;

@@ -3,7 +3,6 @@
 #include "cli/machine.h"
 #include "cli/notes.h"
 #include "cli/print.h"
-#include "cli/scored.h"
 
 #include <locale.h>
 #include <math.h>
@@ -14,92 +13,75 @@
 /* The confusion matrix grows with the square of the classes. */
 enum { MOST_CLASSES_PRINTED = 30, MOST_CLASSES_IN_JSON = 1000 };
 
-typedef struct class_tally {
-    size_t actual, predicted, correct;
-} class_tally;
-
 typedef struct evaluation {
-    scored_file file;
-    size_t rows, classes;
-    double loss;
-    class_tally *tallies;
-    size_t *confusion; /* NULL if there are too many classes */
+    pla_model *model;
+    pla_schema *schema;
+    pla_dataset *dataset;
+    pla_evaluator *evaluator;
+    size_t classes;
+    const pla_metrics *metrics;
 } evaluation;
 
-/* Unlike pla_evaluate's matrix, this counts a row with an unknown label against the precision of
- * the class that it was given. */
-static void tally(evaluation *e, size_t most_classes)
+static json_t *counts_json(const size_t *counts, size_t length)
 {
-    e->rows = e->file.data->x.rows;
-    e->classes = pla_model_classes(e->file.model);
-    e->tallies = allocate(e->classes, sizeof *e->tallies);
-    if (e->classes <= most_classes)
-        e->confusion = allocate(e->classes * e->classes, sizeof *e->confusion);
-    for (size_t i = 0; i < e->rows; i++) {
-        const size_t actual = (size_t)e->file.data->labels[i];
-        const size_t predicted = (size_t)e->file.predicted[i];
-        e->tallies[predicted].predicted++;
-        if (actual >= e->classes)
-            continue;
-        e->tallies[actual].actual++;
-        e->tallies[actual].correct += actual == predicted;
-        if (e->confusion)
-            e->confusion[actual * e->classes + predicted]++;
-    }
+    json_t *array = json_array();
+    for (size_t k = 0; k < length; k++)
+        json_array_append_new(array, json_count(counts[k]));
+    return array;
 }
 
-static double share(size_t part, size_t whole)
+static json_t *measures_json(const double *values, size_t length)
 {
-    return whole ? (double)part / (double)whole : NAN;
+    json_t *array = json_array();
+    for (size_t k = 0; k < length; k++)
+        json_array_append_new(array, json_measure(values[k]));
+    return array;
 }
 
-static json_t *confusion_json(const evaluation *e)
+static double accuracy_of(const pla_metrics *m, size_t errors)
 {
-    json_t *matrix = json_array();
-    for (size_t actual = 0; actual < e->classes; actual++) {
-        json_t *row = json_array();
-        for (size_t k = 0; k < e->classes; k++)
-            json_array_append_new(row, json_count(e->confusion[actual * e->classes + k]));
-        json_array_append_new(matrix, row);
-    }
-    return matrix;
+    return (double)(m->rows - errors) / (double)m->rows;
 }
 
 static void print_as_json(const evaluation *e)
 {
+    const pla_metrics *m = e->metrics;
     json_t *classes = json_array();
-    json_t *support = json_array();
-    json_t *precision = json_array();
-    json_t *recall = json_array();
+    json_t *confusion = m->confusion ? json_array() : json_null();
     for (size_t k = 0; k < e->classes; k++) {
-        const class_tally *t = &e->tallies[k];
-        json_array_append_new(classes, json_string(pla_schema_class_name(e->file.schema, k)));
-        json_array_append_new(support, json_count(t->actual));
-        json_array_append_new(precision, json_measure(share(t->correct, t->predicted)));
-        json_array_append_new(recall, json_measure(share(t->correct, t->actual)));
+        json_array_append_new(classes, json_string(pla_schema_class_name(e->schema, k)));
+        if (m->confusion)
+            json_array_append_new(confusion,
+                                  counts_json(m->confusion + k * e->classes, e->classes));
     }
     json_t *report = json_object();
-    json_object_set_new(report, "rows", json_count(e->rows));
-    json_object_set_new(report, "errors", json_count(e->file.errors));
-    json_object_set_new(report, "accuracy", json_measure(share(e->rows - e->file.errors, e->rows)));
-    json_object_set_new(report, "loss", json_measure(e->loss));
+    json_object_set_new(report, "rows", json_count(m->rows));
+    json_object_set_new(report, "errors", json_count(m->errors));
+    json_object_set_new(report, "accuracy", json_measure(accuracy_of(m, m->errors)));
+    json_object_set_new(report, "baseline_accuracy",
+                        json_measure(accuracy_of(m, m->baseline_errors)));
+    json_object_set_new(report, "balanced_accuracy", json_measure(m->balanced_accuracy));
+    json_object_set_new(report, "macro_f1", json_measure(m->macro_f1));
+    json_object_set_new(report, "auc", json_measure(m->auc));
+    json_object_set_new(report, "loss", json_measure(m->loss));
     json_object_set_new(report, "classes", classes);
-    json_object_set_new(report, "support", support);
-    json_object_set_new(report, "precision", precision);
-    json_object_set_new(report, "recall", recall);
-    json_object_set_new(report, "confusion", e->confusion ? confusion_json(e) : json_null());
+    json_object_set_new(report, "support", counts_json(m->support, e->classes));
+    json_object_set_new(report, "precision", measures_json(m->precision, e->classes));
+    json_object_set_new(report, "recall", measures_json(m->recall, e->classes));
+    json_object_set_new(report, "f1", measures_json(m->f1, e->classes));
+    json_object_set_new(report, "confusion", confusion);
     json_object_set_new(report, "unknown_labels",
-                        json_count(count_unknown_labels(e->file.dataset, e->file.model)));
-    json_object_set_new(report, "unseen_values", json_count(pla_dataset_unseen(e->file.dataset)));
-    json_object_set_new(report, "dropped_rows", json_count(pla_dataset_dropped(e->file.dataset)));
-    json_object_set_new(report, "filled_cells", json_count(pla_dataset_filled(e->file.dataset)));
+                        json_count(count_unknown_labels(e->dataset, e->model)));
+    json_object_set_new(report, "unseen_values", json_count(pla_dataset_unseen(e->dataset)));
+    json_object_set_new(report, "dropped_rows", json_count(pla_dataset_dropped(e->dataset)));
+    json_object_set_new(report, "filled_cells", json_count(pla_dataset_filled(e->dataset)));
     print_json(report);
 }
 
 /* How many terminal columns a class's name takes. */
 static int name_width(const evaluation *e, size_t k)
 {
-    char *name = printable(pla_schema_class_name(e->file.schema, k));
+    char *name = printable(pla_schema_class_name(e->schema, k));
     const size_t bytes = strlen(name);
     wchar_t *wide = allocate(bytes + 1, sizeof *wide);
     const int width = mbstowcs(wide, name, bytes) == (size_t)-1 ? -1 : wcswidth(wide, bytes);
@@ -116,12 +98,12 @@ static int larger(int a, int b)
 static void print_name(const evaluation *e, size_t k, int width)
 {
     printf("%*s", width - name_width(e, k), "");
-    print_text(stdout, pla_schema_class_name(e->file.schema, k));
+    print_text(stdout, pla_schema_class_name(e->schema, k));
 }
 
-static phrase percentage(size_t part, size_t whole)
+static phrase percentage(double share)
 {
-    return whole ? phrased("%.2f%%", 100 * share(part, whole)) : phrased("-");
+    return isnan(share) ? phrased("-") : phrased("%.2f%%", 100 * share);
 }
 
 static void print_confusion(const evaluation *e, int margin)
@@ -130,36 +112,53 @@ static void print_confusion(const evaluation *e, int margin)
     printf("\nConfusion matrix (a row for each true class, a column for each prediction):\n%*s",
            margin, "");
     for (size_t k = 0; k < e->classes; k++) {
-        widths[k] =
-            2 + larger(name_width(e, k), (int)strlen(grouped(e->tallies[k].predicted).text));
+        size_t predicted = 0;
+        for (size_t actual = 0; actual < e->classes; actual++)
+            predicted += e->metrics->confusion[actual * e->classes + k];
+        widths[k] = 2 + larger(name_width(e, k), (int)strlen(grouped(predicted).text));
         print_name(e, k, widths[k]);
     }
     for (size_t actual = 0; actual < e->classes; actual++) {
         putchar('\n');
         print_name(e, actual, margin);
         for (size_t k = 0; k < e->classes; k++)
-            printf("%*s", widths[k], grouped(e->confusion[actual * e->classes + k]).text);
+            printf("%*s", widths[k], grouped(e->metrics->confusion[actual * e->classes + k]).text);
     }
     putchar('\n');
 }
 
+static void print_overall(const evaluation *e)
+{
+    const pla_metrics *m = e->metrics;
+    printf("Accuracy: %s\nMajority baseline: %s, by always predicting ",
+           accuracy(m->errors, m->rows).text, percentage(accuracy_of(m, m->baseline_errors)).text);
+    print_text(stdout, pla_schema_class_name(e->schema, m->majority));
+    printf("\nBalanced accuracy: %s\nMacro F1: %s\n", percentage(m->balanced_accuracy).text,
+           percentage(m->macro_f1).text);
+    if (!isnan(m->auc))
+        printf("AUC: %.4f\n", m->auc);
+    printf("Loss: %.6g\n", m->loss);
+    print_baseline_note(stdout, "these", m->errors, m->baseline_errors, m->rows);
+}
+
 static void print_as_text(const evaluation *e, const char *path)
 {
+    const pla_metrics *m = e->metrics;
     setlocale(LC_CTYPE, "C.UTF-8"); /* for the widths of names */
-    printf("Accuracy: %s\nLoss: %.6g\n", accuracy(e->file.errors, e->rows).text, e->loss);
-    print_dataset_notes(stdout, path, e->file.dataset, e->file.model);
+    print_overall(e);
+    print_dataset_notes(stdout, path, e->dataset, e->model);
 
     int margin = sizeof "class" - 1;
     for (size_t k = 0; k < e->classes; k++)
         margin = larger(margin, name_width(e, k));
-    printf("\n%*s %13s %10s %8s\n", margin, "class", "rows", "precision", "recall");
+    printf("\n%*s %13s %10s %8s %8s\n", margin, "class", "rows", "precision", "recall", "F1");
     for (size_t k = 0; k < e->classes; k++) {
-        const class_tally *t = &e->tallies[k];
         print_name(e, k, margin);
-        printf(" %13s %10s %8s\n", grouped(t->actual).text,
-               percentage(t->correct, t->predicted).text, percentage(t->correct, t->actual).text);
+        printf(" %13s %10s %8s %8s\n", grouped(m->support[k]).text,
+               percentage(m->precision[k]).text, percentage(m->recall[k]).text,
+               percentage(m->f1[k]).text);
     }
-    if (e->confusion)
+    if (m->confusion)
         print_confusion(e, margin);
     else
         printf("\nThe confusion matrix is too wide to print; --json has it for up to %d classes.\n",
@@ -171,12 +170,17 @@ static pla_status evaluate(evaluation *e, const settings *s, pla_error *error)
     const char *path = s->operands[1];
     const char *inputs[] = {s->operands[0], path, s->reading.labels_file};
     TRY(check_paths(inputs, LENGTH(inputs), NULL, 0, error));
-    TRY(score_file(&e->file, s->operands[0], path, s, error));
-    TRY(blame(path,
-              pla_evaluate(e->file.model, e->file.data, s->training.threads, &e->file.errors,
-                           &e->loss, NULL, error),
-              error));
-    tally(e, s->json ? MOST_CLASSES_IN_JSON : MOST_CLASSES_PRINTED);
+    TRY(pla_model_load(s->operands[0], &e->model, &e->schema, error));
+    TRY(pla_dataset_read(path, &s->reading, e->schema, &e->dataset, error));
+    e->classes = pla_model_classes(e->model);
+    TRY(pla_evaluator_create(e->model,
+                             e->classes <= (s->json ? MOST_CLASSES_IN_JSON : MOST_CLASSES_PRINTED),
+                             &e->evaluator, error));
+    TRY(blame(
+        path,
+        pla_evaluator_add(e->evaluator, pla_dataset_data(e->dataset), s->training.threads, error),
+        error));
+    TRY(blame(path, pla_evaluator_metrics(e->evaluator, &e->metrics, error), error));
     if (s->json)
         print_as_json(e);
     else
@@ -188,9 +192,10 @@ static pla_status run_eval(const settings *s, pla_error *error)
 {
     evaluation e = {0};
     const pla_status status = evaluate(&e, s, error);
-    free(e.confusion);
-    free(e.tallies);
-    release_scored_file(&e.file);
+    pla_evaluator_free(e.evaluator);
+    pla_dataset_free(e.dataset);
+    pla_schema_free(e.schema);
+    pla_model_free(e.model);
     return status;
 }
 
@@ -201,8 +206,9 @@ const command eval_command = {
     .most_operands = 2,
     .groups = OPTIONS_JSON | OPTIONS_READING | OPTIONS_MACHINE,
     .summary = "measure a model on labelled data",
-    .description = "Reports accuracy, precision and recall for each class, the confusion matrix,\n"
-                   "and the perceptron loss: the sum of -y * score over the mistakes.\n",
+    .description = "Reports accuracy beside the majority baseline, balanced accuracy, F1, AUC for\n"
+                   "two classes, precision and recall, the confusion matrix, and the perceptron\n"
+                   "loss: the sum of -y * score over the mistakes.\n",
     .examples = "  pla eval model.json data.csv\n"
                 "  pla eval model.json data.csv --json\n",
     .run = run_eval,

@@ -136,3 +136,13 @@ void print_dataset_notes(FILE *out, const char *path, const pla_dataset *dataset
             others == 1 ? "is not a class" : "are not classes",
             counted(count_unknown_labels(dataset, model), "row").text);
 }
+
+void print_baseline_note(FILE *out, const char *which, size_t errors, size_t baseline_errors,
+                         size_t rows)
+{
+    if (errors && errors >= baseline_errors)
+        fprintf(out,
+                "On %s rows, the model does no better than the majority baseline:\n  always "
+                "predicting the largest class is right %.2f%% of the time.\n",
+                which, 100 * (double)(rows - baseline_errors) / (double)rows);
+}

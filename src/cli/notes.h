@@ -19,6 +19,11 @@ void print_cell_notes(FILE *out, const char *path, size_t dropped, size_t filled
 void print_dataset_notes(FILE *out, const char *path, const pla_dataset *dataset,
                          const pla_model *model);
 
+/* Says so if a model makes no fewer errors than the baseline, on the rows that `which` describes.
+ */
+void print_baseline_note(FILE *out, const char *which, size_t errors, size_t baseline_errors,
+                         size_t rows);
+
 size_t count_unknown_labels(const pla_dataset *dataset, const pla_model *model);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include "cli/machine.h"
 #include "cli/option_table.h"
-#include "core/base/options.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -196,10 +195,6 @@ static pla_status parse_options(const command *chosen, int argc, char **argv, se
     return PLA_OK;
 }
 
-/* The default for stalling. Runs that separate in the end may go long without progress, but make
- * few updates meanwhile, and so do small runs. */
-enum { USUAL_PATIENCE = 10, USUAL_PATIENCE_UPDATES = 100000 };
-
 static pla_status settle_rule(settings *s, pla_error *error)
 {
     pla_options *o = &s->training;
@@ -207,14 +202,8 @@ static pla_status settle_rule(settings *s, pla_error *error)
         return MISUSE(error, "--alpha needs --penalty");
     if (was_given(s, "l1-ratio") && o->penalty != PLA_PENALTY_ELASTICNET)
         return MISUSE(error, "--l1-ratio needs --penalty elasticnet");
-    if (was_given(s, "patience"))
-        return PLA_OK;
-    if (o->early_stopping > 0) {
+    if (o->early_stopping > 0 && !was_given(s, "patience"))
         o->patience = USUAL_PATIENCE;
-    } else if (!was_given(s, "max-epochs") && !o->max_updates && !s->tune && scans(o)) {
-        o->patience = USUAL_PATIENCE;
-        o->patience_updates = USUAL_PATIENCE_UPDATES;
-    }
     return PLA_OK;
 }
 

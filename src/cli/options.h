@@ -17,6 +17,8 @@ pla_status choose(const char *word, const char *const *choices, const char *what
 
 void print_help(const command *chosen);
 
+enum { USUAL_PATIENCE = 10 }; /* epochs, in which a real gain shows through the noise of a count */
+
 /* Whether the command line had the option of that long name. */
 bool was_given(const settings *s, const char *name);
 

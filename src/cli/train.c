@@ -2,8 +2,10 @@
 
 #include "cli/files.h"
 #include "cli/machine.h"
+#include "cli/options.h"
 #include "cli/print.h"
 #include "cli/progress.h"
+#include "cli/selection.h"
 #include "cli/trace.h"
 #include "core/base/options.h"
 
@@ -21,6 +23,13 @@ static pla_status check_settings(const settings *s, pla_error *error)
         return MISUSE(error, "--test-labels needs --test");
     if (s->trace_by != TRACE_AUTO && !s->trace)
         return MISUSE(error, "--trace-by needs --trace");
+    if (s->trace_weights && !s->trace)
+        return MISUSE(error, "--trace-weights needs --trace");
+    if (s->split.folds && s->split.fraction > 0)
+        return MISUSE(error, "--folds contradicts --holdout");
+    if (s->trace && s->training.multiclass == PLA_MULTICLASS_JOINT)
+        return MISUSE(error,
+                      "--trace follows each classifier alone, so it takes no --multiclass joint");
     if (s->json && stdout_is_taken(s))
         return MISUSE(error, "--json needs standard output to itself");
 
@@ -78,6 +87,24 @@ static pla_status load(training_run *run, pla_error *error)
     return s->test ? load_test_data(run, error) : PLA_OK;
 }
 
+/* Fewer rows reach the limit on epochs soon enough, and often gain by them. A run that separates in
+ * the end may go long without progress, but makes few updates meanwhile; classifiers that stop
+ * alone share those. */
+enum { LEAST_ROWS_TO_STALL = 10000, USUAL_PATIENCE_UPDATES = 200000 };
+
+static void stall_by_default(training_run *run)
+{
+    const settings *s = run->s;
+    pla_options *o = &run->options;
+    if (was_given(s, "max-epochs") || was_given(s, "patience") || o->max_updates || o->patience ||
+        s->tune || !scans(o) || pla_dataset_data(run->train)->x.rows < LEAST_ROWS_TO_STALL)
+        return;
+    const size_t classes = pla_schema_classes(pla_dataset_schema(run->train));
+    const bool alone = classes > 2 && o->multiclass == PLA_MULTICLASS_OVR;
+    o->patience = USUAL_PATIENCE;
+    o->patience_updates = USUAL_PATIENCE_UPDATES / (alone ? classes : 1);
+}
+
 static pla_status fit(training_run *run, pla_error *error)
 {
     const pla_data *data = pla_dataset_data(run->train);
@@ -133,6 +160,8 @@ static pla_status train(training_run *run, pla_error *error)
     const settings *s = run->s;
     TRY(check_settings(s, error));
     TRY(load(run, error));
+    stall_by_default(run);
+    TRY(select_settings(run, error));
     TRY(fit(run, error));
     TRY(count_errors(run, run->train, s->operands[0], &run->trials->train_errors, error));
     TRY(count_errors(run, run->test, s->test, &run->trials->test_errors, error));
@@ -168,11 +197,14 @@ const command train_command = {
     .most_operands = 1,
     .groups = OPTIONS_TRAIN | OPTIONS_JSON | OPTIONS_RULE | OPTIONS_READING | OPTIONS_MACHINE,
     .summary = "learn a model from labelled rows",
-    .description = "Trains a perceptron, one class against the rest if there are more than two.\n"
-                   "DATA is delimited text, ARFF, LIBSVM, .npy or IDX, gzipped or not, or - for\n"
-                   "standard input. A column of words becomes one feature for each value, and\n"
-                   "identifiers and empty columns are left out. The summary says which.\n",
+    .description =
+        "Trains a perceptron, with a classifier for each class if there are more than two.\n"
+        "DATA is delimited text, ARFF, LIBSVM, .npy or IDX, gzipped or not, or - for\n"
+        "standard input. A column of words becomes one feature for each value, and\n"
+        "identifiers and empty columns are left out. The summary says which.\n",
     .examples = "  pla train data.csv -o model.json\n"
+                "  pla train data.csv --tune -o model.json\n"
+                "  pla train data.csv --standardize --multiclass joint --folds 5\n"
                 "  pla train data.csv --order cyclic --keep last --trace trace.csv\n"
                 "  pla train data.csv --order random --keep pocket --max-updates 50 --repeat 200\n"
                 "  pla train data.csv --init model.json -o model.json --max-epochs 10\n",

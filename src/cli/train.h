@@ -17,8 +17,9 @@ typedef struct training_run {
     pla_model *init, *model;
     pla_schema *init_schema;
     pla_dataset *train, *test;
-    pla_trial *trials; /* one for each seed; the model is the first's */
-    double load_seconds, train_seconds;
+    pla_trial *trials;           /* one for each seed; the model is the first's */
+    pla_holdout tuning, holdout; /* each has no parts unless it was asked for */
+    double load_seconds, tune_seconds, train_seconds;
     bool theorem_applies;
     pla_convergence theorem; /* over all classifiers: the least margin, and the bounds' sum */
     trace_summary trace;

@@ -1,13 +1,17 @@
 /* The report of `pla train`, in plain words or as JSON. */
+#include "cli/machine.h"
 #include "cli/notes.h"
 #include "cli/option_table.h"
 #include "cli/print.h"
 #include "cli/rows.h"
+#include "cli/selection.h"
 #include "cli/spread.h"
 #include "cli/train.h"
 
 #include <fenv.h>
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 static const char *const STOP_NAMES[] = {[PLA_STOP_SEPARATED] = "separated",
                                          [PLA_STOP_MAX_UPDATES] = "max-updates",
@@ -50,12 +54,74 @@ static void print_stop(FILE *out, const training_run *run)
         work = phrased("%s in %s", work.text, counted(report->epochs, "epoch").text);
     if (report->stop == PLA_STOP_SEPARATED)
         fprintf(out, "The data was separated after %s.\n", work.text);
+    else if (report->stop == PLA_STOP_STALLED)
+        fprintf(out, "Training stalled after %s: %s.\n", work.text,
+                run->options.early_stopping > 0
+                    ? "the rows set aside gained no more"
+                    : "the data was not separated, and the mistakes no longer fell");
     else
-        fprintf(out, "The data was not separated after %s (--%s).\n", work.text,
-                STOP_NAMES[report->stop]);
+        fprintf(out, "%s after %s (--%s).\n",
+                run->options.penalty || run->options.margin > 0 ? "Training stopped"
+                                                                : "The data was not separated",
+                work.text, STOP_NAMES[report->stop]);
     const bool chosen = run->options.keep == PLA_KEEP_AUTO && report->kept == PLA_KEEP_AVERAGE;
     fprintf(out, "Kept %s%s.\n", kept[report->kept],
             chosen ? ", which make fewer errors than the last" : "");
+}
+
+/* One classifier's weights and bias, or nothing if they are too many for a line. */
+static phrase plane_text(const pla_model *model, size_t k)
+{
+    enum { LINE = 90 };
+    const size_t features = pla_model_features(model);
+    phrase text = {"w = ("};
+    for (size_t j = 0; j < features && strlen(text.text) <= LINE; j++)
+        text = phrased("%s%s%.6g", text.text, j ? ", " : "",
+                       pla_model_weights(model)[k * features + j]);
+    text = phrased("%s), b = %.6g", text.text, pla_model_bias(model)[k]);
+    return strlen(text.text) <= LINE ? text : (phrase){""};
+}
+
+static void print_weights(FILE *out, const training_run *run)
+{
+    enum { MOST_LINES = 5 };
+    const size_t count = pla_model_classifiers(run->model);
+    for (size_t k = 0; k < count; k++)
+        if (count > MOST_LINES || !*plane_text(run->model, k).text)
+            return;
+    for (size_t k = 0; k < count; k++) {
+        fprintf(out, "  %s%s", plane_text(run->model, k).text, count > 1 ? " for " : "");
+        print_text(out, count > 1 ? pla_schema_class_name(pla_dataset_schema(run->train), k) : "");
+        fputc('\n', out);
+    }
+}
+
+/* Of always predicting the model's class that has the most rows there. */
+static size_t baseline_errors(const pla_dataset *dataset, const pla_model *model)
+{
+    const pla_data *data = pla_dataset_data(dataset);
+    size_t *sizes = allocate(pla_schema_classes(pla_dataset_schema(dataset)), sizeof *sizes);
+    size_t largest = 0;
+    for (size_t i = 0; i < data->x.rows; i++)
+        sizes[data->labels[i]]++;
+    for (size_t k = 0; k < pla_model_classes(model); k++)
+        largest = sizes[k] > largest ? sizes[k] : largest;
+    free(sizes);
+    return data->x.rows - largest;
+}
+
+/* By the best evidence that the run has. */
+static void print_baseline(FILE *out, const training_run *run)
+{
+    const pla_holdout *h = run->holdout.parts ? &run->holdout : &run->tuning;
+    if (run->test)
+        print_baseline_note(out, "the test", run->trials->test_errors,
+                            baseline_errors(run->test, run->model), row_count(run->test));
+    else if (h->parts)
+        print_baseline_note(out, "the held-out", h->errors, h->baseline_errors, h->rows);
+    else
+        print_baseline_note(out, "the training", run->trials->train_errors,
+                            baseline_errors(run->train, run->model), row_count(run->train));
 }
 
 /* printf follows the rounding mode, so the digits shown are bounds too. */
@@ -85,16 +151,14 @@ static void print_theorem(FILE *out, const training_run *run)
 static void print_advice(FILE *out, const training_run *run)
 {
     const pla_trial *first = run->trials;
-    if (first->report.stop == PLA_STOP_SEPARATED)
+    if (first->report.stop == PLA_STOP_SEPARATED || run->s->tune)
         return;
     if (first->train_errors == 0)
         fputs("The kept weights classify every training row correctly all the same.\n", out);
-    else if (pla_model_classifiers(run->model) > 1)
-        fputs("Either no plane splits some class from the rest, or the limit is too low.\n", out);
-    else
-        fputs("Either no plane separates the classes, or the limit is too low.\n", out);
     if (!run->options.standardize && scales_differ_widely(&pla_dataset_data(run->train)->x))
         fputs("The columns differ widely in scale, so --standardize is likely to help.\n", out);
+    fputs("For a more accurate model, try --tune, which chooses the settings from the data.\n",
+          out);
 }
 
 static size_t separated_runs(const training_run *run)
@@ -158,15 +222,19 @@ void print_train_summary(FILE *out, const training_run *run)
     if (run->s->repeat)
         fprintf(out, "That is the time for %s. With the first:\n",
                 counted(run->s->repeat, "seed").text);
+    print_tuning(out, run);
     print_stop(out, run);
+    print_weights(out, run);
     fprintf(out, "Training accuracy: %s\n", accuracy(run->trials->train_errors, rows).text);
     if (run->test)
         fprintf(out, "Test accuracy: %s\n",
                 accuracy(run->trials->test_errors, row_count(run->test)).text);
+    print_holdout(out, run);
+    print_baseline(out, run);
     if (run->theorem_applies)
         print_theorem(out, run);
-    print_advice(out, run);
     print_files(out, run);
+    print_advice(out, run);
     if (run->s->repeat)
         print_repeats(out, run);
 }
@@ -175,6 +243,8 @@ static void add_test(json_t *report, const training_run *run)
 {
     json_object_set_new(report, "test_rows", json_count(row_count(run->test)));
     json_object_set_new(report, "test_errors", json_count(run->trials->test_errors));
+    json_object_set_new(report, "test_baseline_errors",
+                        json_count(baseline_errors(run->test, run->model)));
     json_object_set_new(report, "test_unknown_labels",
                         json_count(count_unknown_labels(run->test, run->model)));
     json_object_set_new(report, "test_unseen_values", json_count(pla_dataset_unseen(run->test)));
@@ -209,13 +279,18 @@ void print_train_json(const training_run *run)
     json_object_set_new(report, "dropped_rows", json_count(pla_dataset_dropped(run->train)));
     json_object_set_new(report, "filled_cells", json_count(pla_dataset_filled(run->train)));
     json_object_set_new(report, "order", json_string(ORDER_NAMES[run->options.order]));
+    json_object_set_new(report, "multiclass",
+                        json_string(MULTICLASS_NAMES[run->options.multiclass]));
     json_object_set_new(report, "stop", json_string(STOP_NAMES[first->stop]));
     json_object_set_new(report, "kept", json_string(KEEP_NAMES[first->kept]));
     json_object_set_new(report, "epochs", json_count(first->epochs));
     json_object_set_new(report, "updates", json_count(first->updates));
     json_object_set_new(report, "train_errors", json_count(run->trials->train_errors));
+    json_object_set_new(report, "baseline_errors",
+                        json_count(baseline_errors(run->train, run->model)));
     if (run->test)
         add_test(report, run);
+    add_selection(report, run);
     if (run->theorem_applies) {
         json_object_set_new(report, "radius", json_measure(run->theorem.radius));
         json_object_set_new(report, "gamma", json_measure(run->theorem.margin));

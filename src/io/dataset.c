@@ -17,6 +17,7 @@ struct pla_dataset {
     size_t dropped, unseen;
     size_t likelier_label; /* a column, or NO_COLUMN */
     size_t shift;          /* features that were added before a model's first */
+    size_t *filled;        /* the places of the gaps, if the file gave its own means */
     uint8_t *roles;        /* of the columns, if the rules decided them */
 };
 
@@ -52,9 +53,13 @@ static pla_status settle_missing(const input *in, pla_dataset *dataset)
                       before);
     if (in->purpose != TO_EVALUATE)
         schema->missing = policy;
-    if (policy == PLA_MISSING_MEAN && !schema->means && in->purpose != TO_EVALUATE)
+    if (policy == PLA_MISSING_MEAN && !schema->means && in->purpose != TO_EVALUATE) {
         TRY(find_means(in, r, schema));
-    pla_rows_fill(r, schema->means);
+        dataset->filled = calloc(r->gaps + 1, sizeof *dataset->filled);
+        if (!dataset->filled)
+            return source_out_of_memory(&in->table.source);
+    }
+    pla_rows_fill(r, schema->means, dataset->filled);
     return PLA_OK;
 }
 
@@ -178,6 +183,7 @@ void pla_dataset_free(pla_dataset *dataset)
     pla_rows_free(&dataset->rows);
     pla_schema_free(dataset->schema);
     free(dataset->roles);
+    free(dataset->filled);
     free(dataset);
 }
 
@@ -199,6 +205,11 @@ size_t pla_dataset_dropped(const pla_dataset *dataset)
 size_t pla_dataset_filled(const pla_dataset *dataset)
 {
     return dataset->rows.gaps;
+}
+
+const size_t *pla_dataset_filled_places(const pla_dataset *dataset)
+{
+    return dataset->filled;
 }
 
 size_t pla_dataset_unseen(const pla_dataset *dataset)

@@ -50,7 +50,7 @@ IN_DEFAULT_MODE pla_status read_batch(pla_reader *reader, pla_batch *batch)
     TRY(pla_gather(&in->frame, BATCH_ROWS, BATCH_BYTES));
     TRY(pla_input_encode(in, in->known, &r));
     if (fill)
-        pla_rows_fill(r, in->known->means);
+        pla_rows_fill(r, in->known->means, NULL);
     else if (in->frame.missing == PLA_MISSING_DROP)
         blank_rows_with_gaps(r, reader->dropped);
     *batch = (pla_batch){pla_rows_view(r), reader->dropped, r->lines.data, fill ? r->gaps : 0};

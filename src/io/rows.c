@@ -175,13 +175,17 @@ bool pla_rows_means(const rows *r, double *means)
     return true;
 }
 
-void pla_rows_fill(rows *r, const double *means)
+void pla_rows_fill(rows *r, const double *means, size_t *places)
 {
     double *values = r->values.data;
     for (size_t i = 0; r->gaps && i < r->count; i++) {
         size_t start = rows_start(r, i);
-        for (size_t at = start; at < rows_start(r, i + 1); at++)
-            if (isnan(values[at]))
-                values[at] = means[rows_feature(r, at, start)];
+        for (size_t at = start; at < rows_start(r, i + 1); at++) {
+            if (!isnan(values[at]))
+                continue;
+            values[at] = means[rows_feature(r, at, start)];
+            if (places)
+                *places++ = at;
+        }
     }
 }

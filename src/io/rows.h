@@ -78,7 +78,8 @@ void pla_rows_drop(rows *r, bool gaps);
  * is short. */
 bool pla_rows_means(const rows *r, double *means);
 
-/* Replaces each missing value by its feature's mean. Rows that have any must be PLA_F64. */
-void pla_rows_fill(rows *r, const double *means);
+/* Replaces each missing value by its feature's mean. Rows that have any must be PLA_F64. `places`
+ * is NULL, or receives where each was. */
+void pla_rows_fill(rows *r, const double *means, size_t *places);
 
 #endif

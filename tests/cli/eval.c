@@ -21,7 +21,7 @@ Test(eval, the_measures_equal_those_worked_by_hand)
     member_is(report, "recall", "[0.5, 0.4]");
     const char *text = run("pla eval m d");
     contains(text, "42.86% (4 errors in 7 rows)");
-    contains(text, "  pos             5     66.67%   40.00%\n");
+    contains(text, "  pos             5     66.67%   40.00%   50.00%\n");
     contains(text, "       neg  pos\n  neg    1    1\n  pos    3    2\n");
 }
 

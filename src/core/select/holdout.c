@@ -9,8 +9,8 @@
 
 enum {
     USUAL_FOLDS = 5,
-    ENOUGH_HELD_ROWS = 10000, /* which measure an accuracy to half a point */
-    SMALL_BYTES = 64 << 20    /* of data, of which each thread can have a copy */
+    ENOUGH_HELD_ROWS = 4000, /* which measure an accuracy to about half a point */
+    SMALL_BYTES = 64 << 20   /* of data, of which each thread can have a copy */
 };
 
 /* Of one setting on one part. */

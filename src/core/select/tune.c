@@ -103,7 +103,8 @@ static void plan_round(search *s, unsigned round)
         variant(s, PLA_TUNE_MARGIN, &unused)->margin /= FACTOR * FACTOR;
         variant(s, PLA_TUNE_MULTICLASS, &unused)->multiclass = PLA_MULTICLASS_OVR;
     } else {
-        variant(s, PLA_TUNE_EPOCHS, &unused)->max_epochs *= FACTOR;
+        if (s->best.max_epochs == MOST_EPOCHS) /* others have had their visits */
+            variant(s, PLA_TUNE_EPOCHS, &unused)->max_epochs *= FACTOR;
         variant(s, PLA_TUNE_EPOCHS, &unused)->max_epochs /= FACTOR;
         variant(s, PLA_TUNE_KEEP, &unused)->keep = PLA_KEEP_LAST;
     }
