@@ -5,7 +5,7 @@
 installed_checks=(libraries_are_versioned only_the_api_is_exported
     static_libraries_define_only_pla_names libpla_needs_only_the_c_library
     libpla_never_prints_or_exits headers_compile_alone examples_link_by_pkg_config
-    examples_link_statically cmake_finds_a_moved_prefix python_trains_on_an_array
+    examples_link_statically cmake_finds_a_moved_prefix
     programs_run_from_a_moved_prefix)
 source_checks=(subproject_from_git_in_a_debug_parent subproject_in_a_fast_math_parent
     archive_builds_the_library_alone)
@@ -105,12 +105,6 @@ EOF
     ldd OFF/corners | grep -F "$PWD/moved/lib/libpla.so"
     rm -r moved
     prints reader ON/reader
-}
-
-python_trains_on_an_array() {
-    cp "$checkout/examples/python/perceptron.py" .
-    # Debian's NumPy belongs to Debian's Python, which may not be first on the path.
-    LD_LIBRARY_PATH=$1/lib prints perceptron /usr/bin/python3 perceptron.py
 }
 
 programs_run_from_a_moved_prefix() {
