@@ -19,7 +19,8 @@ static double chart_width(const chart *figure)
 
 static double titles_height(const chart *figure)
 {
-    return PAD + (figure->title ? 22 : 0) + (figure->subtitle ? 20 : 0);
+    return PAD + (figure->title ? 22 : 0) + (figure->subtitle ? 20 : 0) +
+           CHART_NOTE_HEIGHT * (double)figure->note_count;
 }
 
 /* Flows the keys into rows, and returns their height. With no stream it only measures. */
@@ -90,7 +91,8 @@ static double lay_out(canvas *plot)
 {
     const chart *figure = plot->figure;
     double below = 24 + (figure->x.label ? 22 : 0) + PAD / 2;
-    plot->top = titles_height(figure) + flow_legend(NULL, figure) + (figure->guide_count ? 20 : 8);
+    const double above = figure->guide_count || figure->remark ? 20 : 8;
+    plot->top = titles_height(figure) + flow_legend(NULL, figure) + above;
     const double inner =
         figure->height ? figure->height - plot->top - below : natural_plot_height(figure);
     ruler_choose_ticks(&plot->y, inner / 55);
@@ -187,6 +189,8 @@ static void draw_contents(const canvas *plot)
     for (size_t i = 0; i < plot->figure->series_count; i++)
         draw_series(plot, &plot->figure->series[i]);
     fprintf(plot->out, "</svg>\n");
+    text_write(plot->out, plot->left + width / 2, plot->top - 5, plot->figure->remark,
+               (text_style){12, "middle", INK, width, .weight = 600});
     for (size_t i = 0; i < plot->figure->guide_count; i++)
         draw_guide(plot, &plot->figure->guides[i]);
 }
@@ -203,8 +207,11 @@ static void draw_heading(FILE *out, const chart *figure, double height)
                  "<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n");
     text_write(out, PAD, PAD + 13, figure->title,
                (text_style){width < 480 ? 13 : 16, "start", INK, width - 3 * PAD, .weight = 600});
-    text_write(out, PAD, titles_height(figure) - 8, figure->subtitle,
-               (text_style){12, "start", SOFT_INK, .room = width - 2 * PAD});
+    const text_style style = {12, "start", SOFT_INK, .room = width - PAD};
+    const double y = titles_height(figure) - 8 - CHART_NOTE_HEIGHT * (double)figure->note_count;
+    text_write(out, PAD, y, figure->subtitle, style);
+    for (size_t i = 0; i < figure->note_count; i++)
+        text_write(out, PAD, y + CHART_NOTE_HEIGHT * (double)(i + 1), figure->notes[i], style);
 }
 
 void chart_write(FILE *out, const chart *figure)

@@ -31,12 +31,14 @@ typedef enum chart_mark {
     CHART_LINE_POINTS,
     CHART_POINTS,
     CHART_RINGS,    /* a ring round each point, to single out points of other series */
+    CHART_AREA,     /* a pale polygon */
+    CHART_NORMAL,   /* a short arrow from the middle of the first two points, to their left */
     CHART_BARS,     /* y[i] is the value of category i, on either axis; several series group */
     CHART_HISTOGRAM /* y[i] is the count between x[i] and x[i + 1], so x has count + 1 values */
 } chart_mark;
 
 /* Styles from 0 each have their own colour, dash and marker, and repeat only in combination. */
-enum { CHART_INK = -1, CHART_GREY = -2 };
+enum { CHART_INK = -1, CHART_GREY = -2, CHART_ACCENT = -3 };
 
 /* A value that is not finite, or not positive on a logarithmic axis, is left out and breaks a
  * line. Marks that would hide one another are thinned, so a long series stays a small file. */
@@ -48,6 +50,7 @@ typedef struct chart_series {
     const double *x, *y;
     double fade;  /* from 0, opaque, to 1, invisible; a line past 0.5 is thin and solid */
     bool outside; /* does not count when a range is fitted; it is clipped to the plot */
+    double bold;  /* pixels added to a line's width, or to the radius of a marker or a ring */
 } chart_series;
 
 /* A labelled reference line across the plot, such as a cache size or a ratio of 1. */
@@ -66,7 +69,12 @@ typedef struct chart {
     size_t series_count;
     const chart_guide *guides;
     size_t guide_count;
+    const char *const *notes; /* further lines under the subtitle */
+    size_t note_count;
+    const char *remark; /* a bold line just above the plot area */
 } chart;
+
+enum { CHART_NOTE_HEIGHT = 16 };
 
 /* Writes one <svg> element, which has no ids, scripts or style sheets to clash with a page's. It
  * allocates nothing. The caller checks the stream for errors. */

@@ -15,13 +15,15 @@ static const char *const DASHES[] = {"none", "8 4", "2 3", "10 3 2 3", "4 4", "1
 static const char *const MARKERS[] = {"m-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0", "m0-4l3.7 6.5h-7.4z",
                                       "m-2.7-2.7h5.4v5.4h-5.4z", "m0-4l4 4-4 4-4-4z",
                                       "m0 4l3.7-6.5h-7.4z"};
-static const char RING[] = "m-5.5 0a5.5 5.5 0 1 0 11 0a5.5 5.5 0 1 0-11 0";
+static const double RING_RADIUS = 5.5;
+static const double ARROW_LENGTH = 22;
 
 static const char *colour_of(const chart_series *series)
 {
-    if (series->style < 0)
-        return series->style == CHART_INK ? INK : "#8c959f";
-    return COLOURS[(size_t)series->style % LENGTH(COLOURS)];
+    static const char *const plain[] = {
+        [-CHART_INK] = INK, [-CHART_GREY] = "#8c959f", [-CHART_ACCENT] = "#c2185b"};
+    return series->style < 0 ? plain[-series->style]
+                             : COLOURS[(size_t)series->style % LENGTH(COLOURS)];
 }
 
 static size_t variant(const chart_series *series, size_t choices)
@@ -33,18 +35,25 @@ static void begin_path(FILE *out, const chart_series *series, chart_mark mark)
 {
     const char *colour = colour_of(series);
     const bool faint = series->style == CHART_GREY || series->fade > 0.5;
-    const char *dash = DASHES[faint ? 0 : variant(series, LENGTH(DASHES))];
+    const size_t pattern = series->style == CHART_ACCENT ? 1 : variant(series, LENGTH(DASHES));
+    const char *dash = DASHES[faint ? 0 : pattern];
     fprintf(out, "<path opacity=\"%.2g\" ", 1 - series->fade);
     if (mark == CHART_LINE)
         fprintf(out, "fill=\"none\" stroke=\"%s\" stroke-width=\"%g\" stroke-dasharray=\"%s\"",
-                colour, faint ? 1.0 : 2.0, dash);
+                colour, (faint ? 1 : 2) + series->bold, dash);
     else if (mark == CHART_HISTOGRAM)
         fprintf(out,
                 "fill=\"%s\" fill-opacity=\".4\" stroke=\"%s\" stroke-width=\"1.5\" "
                 "stroke-dasharray=\"%s\"",
                 colour, colour, dash);
     else if (mark == CHART_RINGS)
-        fprintf(out, "fill=\"none\" stroke=\"%s\"", colour);
+        fprintf(out, "fill=\"none\" stroke=\"%s\" stroke-width=\"%g\"", colour,
+                1 + series->bold / 4);
+    else if (mark == CHART_AREA)
+        fprintf(out, "fill=\"%s\" fill-opacity=\".14\"", colour);
+    else if (series->bold > 0 || mark == CHART_NORMAL)
+        fprintf(out, "fill=\"%s\" stroke=\"%s\" stroke-width=\"%g\"", colour, colour,
+                fmax(1.5, 2 * series->bold));
     else
         fprintf(out, "fill=\"%s\"", colour);
     fprintf(out, " d=\"");
@@ -57,8 +66,38 @@ static void end_path(FILE *out)
 
 static void add_marker(FILE *out, const chart_series *series, double x, double y)
 {
-    fprintf(out, "M%.1f %.1f%s", x, y,
-            series->mark == CHART_RINGS ? RING : MARKERS[variant(series, LENGTH(MARKERS))]);
+    const double r = RING_RADIUS + series->bold;
+    fprintf(out, "M%.1f %.1f", x, y);
+    if (series->mark == CHART_RINGS)
+        fprintf(out, "m-%g 0a%g %g 0 1 0 %g 0a%g %g 0 1 0-%g 0", r, r, r, 2 * r, r, r, 2 * r);
+    else
+        fputs(MARKERS[variant(series, LENGTH(MARKERS))], out);
+}
+
+/* (dx, dy) has length 1. */
+static void add_arrow(FILE *out, double x, double y, double dx, double dy)
+{
+    const double shaft = ARROW_LENGTH - 7;
+    fprintf(out, "M%.1f %.1fl%.1f %.1f", x, y, shaft * dx, shaft * dy);
+    fprintf(out, "m%.1f %.1fl%.1f %.1f %.1f %.1fz", 3 * dy, -3 * dx, -6 * dy, 6 * dx,
+            7 * dx + 3 * dy, 7 * dy - 3 * dx);
+}
+
+/* The right angle is the picture's, whatever the scales of the axes. */
+static void draw_normal(const canvas *plot, const chart_series *series)
+{
+    if (series->count < 2)
+        return;
+    const double x = ruler_position(&plot->x, series->x[0]);
+    const double y = ruler_position(&plot->y, series->y[0]);
+    const double dx = ruler_position(&plot->x, series->x[1]) - x;
+    const double dy = ruler_position(&plot->y, series->y[1]) - y;
+    const double length = hypot(dx, dy);
+    if (!(length > 0))
+        return;
+    begin_path(plot->out, series, CHART_NORMAL);
+    add_arrow(plot->out, x + dx / 2, y + dy / 2, dy / length, -dx / length);
+    end_path(plot->out);
 }
 
 /* Only the first marker in each cell of a fine grid is drawn. */
@@ -85,7 +124,7 @@ static void draw_points(const canvas *plot, const chart_series *series)
  * extremes, which looks the same. */
 static void draw_line(const canvas *plot, const chart_series *series)
 {
-    begin_path(plot->out, series, CHART_LINE);
+    begin_path(plot->out, series, series->mark == CHART_AREA ? CHART_AREA : CHART_LINE);
     bool joined = false;
     for (size_t i = 0; i < series->count;) {
         const double x = ruler_position(&plot->x, series->x[i]);
@@ -191,13 +230,15 @@ static bool has_line(const chart_series *series)
 
 void draw_series(const canvas *plot, const chart_series *series)
 {
-    if (has_line(series))
+    if (has_line(series) || series->mark == CHART_AREA)
         draw_line(plot, series);
-    if (series->mark == CHART_BARS)
+    if (series->mark == CHART_NORMAL)
+        draw_normal(plot, series);
+    else if (series->mark == CHART_BARS)
         draw_bars(plot, series);
     else if (series->mark == CHART_HISTOGRAM)
         draw_histogram(plot, series);
-    else if (series->mark != CHART_LINE)
+    else if (series->mark != CHART_LINE && series->mark != CHART_AREA)
         draw_points(plot, series);
 }
 
@@ -210,10 +251,14 @@ void draw_key(FILE *out, const chart_series *series, double x, double y)
     }
     if (series->mark == CHART_LINE)
         return;
-    begin_path(out, series, series->mark);
-    if (series->mark == CHART_BARS || series->mark == CHART_HISTOGRAM)
+    chart_series key = *series;
+    key.bold = fmin(key.bold, key.mark == CHART_RINGS ? 1.5 : 1); /* to fit the legend's row */
+    begin_path(out, &key, key.mark);
+    if (key.mark == CHART_NORMAL)
+        add_arrow(out, x + KEY_WIDTH - ARROW_LENGTH, y, 1, 0);
+    else if (key.mark == CHART_BARS || key.mark == CHART_HISTOGRAM || key.mark == CHART_AREA)
         fprintf(out, "M%.1f %.1fh-18v11h18z", x + KEY_WIDTH, y - 5.5);
     else
-        add_marker(out, series, x + (has_line(series) ? KEY_WIDTH / 2.0 : KEY_WIDTH - 6), y);
+        add_marker(out, &key, x + (has_line(series) ? KEY_WIDTH / 2.0 : KEY_WIDTH - 6), y);
     end_path(out);
 }

@@ -1,90 +1,175 @@
-/* Finding the lines across a plane view at which the prediction changes. */
+/* Finding where in a plane view each class is predicted. The work is done with the view mapped to
+ * the unit square. */
 #include "cli/plane.h"
 
 #include <math.h>
 
-/* The function u * du + v * dv + at_origin, over the view mapped to the unit square. */
-typedef struct slope {
-    double du, dv, at_origin;
-} slope;
+/* Rows stay readable across half of each axis. */
+static const double MOST_WIDENING = 2;
+
+/* As shares of the view: a line that comes less far into it is hard to see, and how far in widening
+ * brings one. */
+static const double LEAST_DEPTH = 0.08;
+static const double WIDENED_DEPTH = 0.2;
+
+/* A line's normal with a smaller share along one axis is taken to lie along the other. */
+static const double LEAST_SLANT = 0.2;
 
 static double span(const chart_axis *axis)
 {
     return axis->max - axis->min;
 }
 
-static slope score_slope(const plane_view *view, const pla_model *model, size_t classifier)
+plane_model slice_model(const plane_view *view, const pla_model *model)
 {
     const size_t features = pla_model_features(model);
-    const double *w = pla_model_weights(model) + classifier * features;
-    const double wx = w[view->features[0]];
-    const double wy = w[view->features[1]];
-    const double rest = pla_dot_f64(features, w, view->means) + pla_model_bias(model)[classifier];
-    return (slope){wx * span(&view->axes[0]), wy * span(&view->axes[1]),
-                   wx * view->axes[0].min + wy * view->axes[1].min + rest};
+    plane_model slice = {.classes = pla_model_classes(model)};
+    slope *scores = slice.scores + slice.classes - pla_model_classifiers(model);
+    for (size_t k = 0; k < pla_model_classifiers(model); k++) {
+        const double *w = pla_model_weights(model) + k * features;
+        scores[k] = (slope){w[view->features[0]], w[view->features[1]],
+                            pla_dot_f64(features, w, view->means) + pla_model_bias(model)[k]};
+    }
+    return slice;
 }
 
-static slope difference(slope a, slope b)
+static double value_at(slope f, double x, double y)
 {
-    return (slope){a.du - b.du, a.dv - b.dv, a.at_origin - b.at_origin};
+    return f.dx * x + f.dy * y + f.at_origin;
 }
 
-/* The points (u, v) + t * (du, dv), for t from `from` to `to`. */
-typedef struct segment {
-    double u, v, du, dv, from, to;
-} segment;
-
-/* Keeps the part on which `f` is not negative. */
-static void clip(segment *line, slope f)
+/* By how much class a outscores class b, over the unit square. */
+static slope lead(const plane_view *view, const plane_model *model, size_t a, size_t b)
 {
-    const double start = f.du * line->u + f.dv * line->v + f.at_origin;
-    const double rate = f.du * line->du + f.dv * line->dv;
-    if (rate > 0)
-        line->from = fmax(line->from, -start / rate);
-    else if (rate < 0)
-        line->to = fmin(line->to, -start / rate);
-    else if (start < 0)
-        line->to = -INFINITY;
+    const slope *s = model->scores;
+    const slope f = {s[a].dx - s[b].dx, s[a].dy - s[b].dy, s[a].at_origin - s[b].at_origin};
+    return (slope){f.dx * span(&view->axes[0]), f.dy * span(&view->axes[1]),
+                   value_at(f, view->axes[0].min, view->axes[1].min)};
 }
 
-/* Classes a and b meet where their scores tie and no other class scores higher. */
-static void add_border(point_list *boundary, const plane_view *view, const slope *scores,
-                       size_t classes, size_t a, size_t b)
+/* For each axis, -1, 0 or 1: the way from the middle of the square to where `f` is 0. */
+static void find_way(slope f, int way[2])
 {
-    static const slope sides[] = {{1, 0, 0}, {-1, 0, 1}, {0, 1, 0}, {0, -1, 1}};
-    const slope tie = difference(scores[a], scores[b]);
-    const double length = hypot(tie.du, tie.dv);
-    const double offset = -tie.at_origin / length;
-    if (!isfinite(offset))
+    const double rates[] = {f.dx, f.dy};
+    for (size_t i = 0; i < 2; i++) {
+        const bool slants = fabs(rates[i]) > LEAST_SLANT * (fabs(f.dx) + fabs(f.dy));
+        const bool back = (rates[i] > 0) == (value_at(f, 0.5, 0.5) > 0);
+        way[i] = slants * (back ? -1 : 1);
+    }
+}
+
+const char *way_to_line(const plane_view *view, const plane_model *model)
+{
+    static const char *const names[3][3] = {{"to the lower left", "below", "to the lower right"},
+                                            {"to the left", NULL, "to the right"},
+                                            {"to the upper left", "above", "to the upper right"}};
+    int way[2];
+    find_way(lead(view, model, 1, 0), way);
+    return names[1 + way[1]][1 + way[0]];
+}
+
+void widen_to_line(plane_view *view, const plane_model *model)
+{
+    if (model->classes != 2)
         return;
-    const double nu = tie.du / length;
-    const double nv = tie.dv / length;
-    segment line = {offset * nu, offset * nv, -nv, nu, -2, 2};
-    for (size_t i = 0; i < LENGTH(sides); i++)
-        clip(&line, sides[i]);
-    for (size_t other = 0; other < classes; other++)
-        if (other != a && other != b)
-            clip(&line, difference(scores[a], scores[other]));
-    if (line.from >= line.to)
+    const slope f = lead(view, model, 1, 0);
+    int way[2];
+    find_way(f, way);
+    /* Going that way, an edge or a corner of the square is reached at 0.5. */
+    const double beyond = -value_at(f, 0.5, 0.5) / (way[0] * f.dx + way[1] * f.dy) - 0.5;
+    if (!isfinite(beyond) || beyond < -LEAST_DEPTH)
         return;
-    const double stops[] = {line.from, line.to, NAN};
-    for (size_t i = 0; i < LENGTH(stops); i++)
-        add_point(boundary,
-                  view->axes[0].min + (line.u + stops[i] * line.du) * span(&view->axes[0]),
-                  view->axes[1].min + (line.v + stops[i] * line.dv) * span(&view->axes[1]));
+    chart_axis axes[2];
+    for (size_t i = 0; i < 2; i++) {
+        axes[i] = view->axes[i];
+        *(way[i] < 0 ? &axes[i].min : &axes[i].max) +=
+            way[i] * (beyond + WIDENED_DEPTH) * span(&view->axes[i]);
+        if (!(span(&axes[i]) / MOST_WIDENING <= view->row_spans[i]))
+            return;
+    }
+    view->axes[0] = axes[0];
+    view->axes[1] = axes[1];
 }
 
-point_list find_boundary(const plane_view *view, const pla_model *model)
+/* Keeps the part of a convex polygon on which `f` is positive. */
+static void clip(point_list *polygon, slope f)
 {
-    /* Of two classes, the earlier scores 0 everywhere. */
-    const size_t classes = pla_model_classes(model);
-    const size_t unscored = classes - pla_model_classifiers(model);
-    slope scores[MOST_PLANE_CLASSES] = {0};
-    for (size_t k = unscored; k < classes; k++)
-        scores[k] = score_slope(view, model, k - unscored);
+    point_list kept = {0};
+    const double *x = polygon->x;
+    const double *y = polygon->y;
+    for (size_t i = 0; i < polygon->count; i++) {
+        const size_t next = (i + 1) % polygon->count;
+        const double here = value_at(f, x[i], y[i]);
+        const double there = value_at(f, x[next], y[next]);
+        const double t = here / (here - there);
+        if (here > 0)
+            add_point(&kept, x[i], y[i]);
+        if ((here > 0) != (there > 0))
+            add_point(&kept, x[i] + t * (x[next] - x[i]), y[i] + t * (y[next] - y[i]));
+    }
+    release_points(polygon);
+    *polygon = kept;
+}
+
+/* Its corners run anticlockwise. Of classes that tie everywhere, the earliest is predicted. */
+static point_list unit_region(const plane_view *view, const plane_model *model, size_t k)
+{
+    static const double corners[][2] = {{0, 0}, {1, 0}, {1, 1}, {0, 1}};
+    point_list region = {0};
+    for (size_t i = 0; i < LENGTH(corners); i++)
+        add_point(&region, corners[i][0], corners[i][1]);
+    for (size_t rival = 0; rival < model->classes; rival++) {
+        const slope f = lead(view, model, k, rival);
+        if (rival < k || f.dx != 0 || f.dy != 0 || f.at_origin != 0)
+            clip(&region, f);
+    }
+    return region;
+}
+
+static point_list in_view(const plane_view *view, point_list points)
+{
+    for (size_t i = 0; i < points.count; i++) {
+        points.x[i] = view->axes[0].min + points.x[i] * span(&view->axes[0]);
+        points.y[i] = view->axes[1].min + points.y[i] * span(&view->axes[1]);
+    }
+    return points;
+}
+
+point_list find_region(const plane_view *view, const plane_model *model, size_t k)
+{
+    return in_view(view, unit_region(view, model, k));
+}
+
+static bool along_side(double from, double to)
+{
+    return from == to && (from == 0 || from == 1);
+}
+
+/* Neighbours run along their border in opposite directions, so one direction takes it once. No
+ * round weights give a border that is at right angles to this one. */
+static bool runs_forward(double dx, double dy)
+{
+    return dx * cos(1) + dy * sin(1) > 0;
+}
+
+point_list find_boundary(const plane_view *view, const plane_model *model)
+{
+    const bool two = model->classes == 2;
     point_list boundary = {0};
-    for (size_t a = 0; a < classes; a++)
-        for (size_t b = 0; b < a; b++)
-            add_border(&boundary, view, scores, classes, a, b);
-    return boundary;
+    for (size_t k = two; k < model->classes; k++) {
+        point_list region = unit_region(view, model, k);
+        const double *x = region.x;
+        const double *y = region.y;
+        for (size_t i = 0; i < region.count; i++) {
+            const size_t next = (i + 1) % region.count;
+            if (along_side(x[i], x[next]) || along_side(y[i], y[next]) ||
+                !(two || runs_forward(x[next] - x[i], y[next] - y[i])))
+                continue;
+            add_point(&boundary, x[i], y[i]);
+            add_point(&boundary, x[next], y[next]);
+            add_point(&boundary, NAN, NAN);
+        }
+        release_points(&region);
+    }
+    return in_view(view, boundary);
 }

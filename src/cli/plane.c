@@ -10,6 +10,12 @@
 /* However rare a class is, this many of its rows are drawn. */
 enum { LEAST_PER_CLASS = 40 };
 
+/* Round the rows, as a share of their range. It leaves room for a ring. */
+static double margin_share(const plane_view *view)
+{
+    return view->shown_count <= FEW_ROWS ? 0.16 : 0.06;
+}
+
 static bool spells(const char *name, const char *text, size_t length)
 {
     return name && strlen(name) == length && strncmp(name, text, length) == 0;
@@ -65,12 +71,26 @@ static void fit_axis(plane_view *view, const scored_file *file, size_t which)
         low = fmin(low, value);
         high = fmax(high, value);
     }
-    const double margin = high > low ? high * 0.05 - low * 0.05 : fmax(1, fabs(high) / 8);
+    const double share = margin_share(view);
+    const double margin = high > low ? high * share - low * share : fmax(1, fabs(high) / 8);
     const char *name = pla_schema_feature_name(file->schema, feature);
     view->numbered[which] = phrased("column %zu", pla_schema_feature_number(file->schema, feature));
     view->axes[which] = (chart_axis){.label = name ? name : view->numbered[which].text,
                                      .min = low - margin,
                                      .max = high + margin};
+    view->row_spans[which] = view->axes[which].max - view->axes[which].min;
+}
+
+void widen_to_row(plane_view *view, const pla_matrix *x, size_t row)
+{
+    for (size_t which = 0; which < 2; which++) {
+        chart_axis *axis = &view->axes[which];
+        const double value = cell_value(x, row, view->features[which]);
+        const double share = margin_share(view);
+        const double margin = view->row_spans[which] * share / (1 + 2 * share);
+        axis->min = fmin(axis->min, value - margin);
+        axis->max = fmax(axis->max, value + margin);
+    }
 }
 
 /* Evenly spaced rows of each class keep the look of its density, and the file small. Rare mistakes

@@ -15,7 +15,7 @@ static const struct plot_kind {
     size_t file_count;
     unsigned groups;
 } KINDS[] = {
-    {plot_boundary, "MODEL DATA", 2, OF_DATA | OPTIONS_PLANE},
+    {plot_boundary, "MODEL DATA", 2, OF_DATA | OPTIONS_PLANE | OPTIONS_BOUNDARY},
     {plot_updates, "DATA", 1, OF_DATA | OPTIONS_PLANE | OPTIONS_FRAMES | OPTIONS_RULE},
     {plot_margins, "MODEL DATA", 2, OF_DATA},
     {plot_learning, "TRACE", 1, OPTIONS_PLOT},
@@ -42,7 +42,7 @@ static pla_status run_plot(const settings *s, pla_error *error)
     TRY(allow_only(s, kind->groups, name.text, error));
 
     const char *path = s->output ? s->output : "-";
-    const char *inputs[] = {s->operands[1], s->operands[2], s->reading.labels_file};
+    const char *inputs[] = {s->operands[1], s->operands[2], s->reading.labels_file, s->overlay};
     if (names_another_format(path))
         return MISUSE(error, "plots are SVG, so %s would be misnamed", path);
     TRY(check_paths(inputs, LENGTH(inputs), &path, 1, error));
@@ -56,11 +56,11 @@ const command plot_command = {
     .operands = "KIND FILE...",
     .least_operands = 1,
     .most_operands = 3,
-    .groups = OF_DATA | OPTIONS_PLANE | OPTIONS_FRAMES | OPTIONS_RULE,
+    .groups = OF_DATA | OPTIONS_PLANE | OPTIONS_BOUNDARY | OPTIONS_FRAMES | OPTIONS_RULE,
     .summary = "draw a model, or its training, as SVG",
     .description = "Draws a picture, as SVG.\n\n"
                    "Kinds:\n"
-                   "  boundary MODEL DATA  the rows, the boundary and the mistakes\n"
+                   "  boundary MODEL DATA  the rows, each class's region and the mistakes\n"
                    "  updates DATA         the boundary as it moves; this kind trains by itself\n"
                    "  margins MODEL DATA   a histogram of margins, for any number of features\n"
                    "  learning TRACE       errors and loss, from 'pla train --trace'\n"

@@ -65,33 +65,66 @@ static point_list smoothed(const chart_series *raw, bool logarithmic)
     return means;
 }
 
+/* The pocket holds its weights until better ones come, so its curve falls in steps. */
+static point_list pocket_steps(const trace_curve *curve)
+{
+    const double *x = curve->columns[TRACE_UPDATES];
+    const double *y = curve->columns[TRACE_POCKET_ERRORS];
+    point_list steps = {0};
+    for (size_t i = 0; i < curve->count; i++) {
+        if (i)
+            add_point(&steps, x[i], y[i - 1]);
+        add_point(&steps, x[i], y[i]);
+    }
+    return steps;
+}
+
 typedef struct learning_panel {
-    chart_series series[2 * MOST_CURVES]; /* the curves, and then the means of long ones */
-    point_list means[MOST_CURVES];
-    size_t mean_count;
+    chart_series series[2 * MOST_CURVES]; /* the curves, and then those that are made from them */
+    point_list made[MOST_CURVES];         /* the pocket's steps, or the means of a long curve */
+    size_t made_count;
 } learning_panel;
 
 static chart fill_panel(learning_panel *panel, const trace_table *table, trace_column column,
                         chart_axis y)
 {
     const chart_axis x = updates_axis(table);
+    const bool pocket = table->has_pocket && column == TRACE_ERRORS;
     for (size_t i = 0; i < table->count; i++) {
         chart_series *raw = &panel->series[i];
         *raw = curve_of(table, i, column);
-        if (raw->count <= MOST_UNSMOOTHED)
+        const bool is_long = raw->count > MOST_UNSMOOTHED;
+        if (!pocket && !is_long)
             continue;
-        raw->fade = 0.75;
-        point_list *means = &panel->means[panel->mean_count];
-        *means = smoothed(raw, x.scale == CHART_LOG);
-        panel->series[table->count + panel->mean_count++] =
-            series_of(means, NULL, CHART_LINE, raw->style);
+        raw->fade = is_long ? 0.75 : 0.55;
+        point_list *made = &panel->made[panel->made_count];
+        *made = pocket ? pocket_steps(&table->curves[i]) : smoothed(raw, x.scale == CHART_LOG);
+        panel->series[table->count + panel->made_count++] =
+            series_of(made, NULL, CHART_LINE, pocket && table->count == 1 ? CHART_INK : raw->style);
     }
     return (chart){.width = 720,
                    .height = 270,
                    .x = x,
                    .y = y,
                    .series = panel->series,
-                   .series_count = table->count + panel->mean_count};
+                   .series_count = table->count + panel->made_count};
+}
+
+static void release_panel(learning_panel *panel)
+{
+    for (size_t i = 0; i < panel->made_count; i++)
+        release_points(&panel->made[i]);
+}
+
+static phrase learning_outcome(const trace_table *table)
+{
+    const phrase pocket = table->has_pocket
+                              ? phrased(", and %s in the pocket",
+                                        grouped(final_count(table, TRACE_POCKET_ERRORS)).text)
+                              : (phrase){""};
+    return phrased("%s left after %s%s%s", counted(final_count(table, TRACE_ERRORS), "error").text,
+                   counted(final_count(table, TRACE_UPDATES), "update").text, pocket.text,
+                   table->count > 1 ? ", summed over the classifiers" : "");
 }
 
 static void draw_learning(const settings *s, const trace_table *table, FILE *out)
@@ -102,23 +135,31 @@ static void draw_learning(const settings *s, const trace_table *table, FILE *out
         fill_panel(&errors, table, TRACE_ERRORS,
                    (chart_axis){"training errors", CHART_COUNT, .from_zero = true}),
         fill_panel(&loss, table, TRACE_LOSS, (chart_axis){"perceptron loss", .from_zero = true})};
-    chart_series keys[MOST_CURVES];
-    for (size_t i = 0; i < table->count; i++) {
-        keys[i] = curve_of(table, i, TRACE_ERRORS);
-        keys[i].name = table->count > 1 ? table->curves[i].name : NULL;
+    chart_series keys[MOST_CURVES + 1];
+    size_t key_count = 0;
+    for (; table->count > 1 && key_count < table->count; key_count++) {
+        keys[key_count] = curve_of(table, key_count, TRACE_ERRORS);
+        keys[key_count].name = table->curves[key_count].name;
     }
-    const phrase subtitle =
-        phrased("%s left after %s%s%s", counted(final_count(table, TRACE_ERRORS), "error").text,
-                counted(final_count(table, TRACE_UPDATES), "update").text,
-                table->count > 1 ? ", summed over the classifiers" : "",
-                errors.mean_count ? "; bold lines are local means" : "");
-    const chart heading = {title_or(s, "Learning curve"), subtitle.text, .series = keys,
-                           .series_count = table->count};
+    const char *notes[2];
+    size_t note_count = 0;
+    if (table->has_pocket && table->count == 1) {
+        keys[key_count] = errors.series[0];
+        keys[key_count++].name = "the running weights";
+        keys[key_count] = errors.series[1];
+        keys[key_count++].name = "the pocket: the best weights so far";
+    } else if (table->has_pocket) {
+        notes[note_count++] = "The bold lines of errors are the pockets: the best weights so far";
+    }
+    if (loss.made_count)
+        notes[note_count++] = table->has_pocket ? "The bold lines of loss are local means"
+                                                : "The bold lines are local means";
+    const phrase subtitle = learning_outcome(table);
+    const chart heading = {title_or(s, "Learning curve"), subtitle.text,  .series = keys,
+                           .series_count = key_count,     .notes = notes, .note_count = note_count};
     chart_write_grid(out, &heading, panels, LENGTH(panels), 1);
-    for (size_t i = 0; i < errors.mean_count; i++) {
-        release_points(&errors.means[i]);
-        release_points(&loss.means[i]);
-    }
+    release_panel(&errors);
+    release_panel(&loss);
 }
 
 static void draw_cosine(const settings *s, const trace_table *table, FILE *out)

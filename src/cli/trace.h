@@ -4,7 +4,8 @@
 
 #include "cli/train.h"
 
-/* The numeric columns, in the file's order. The column "class" comes before them. */
+/* The numeric columns, in the file's order. The column "class" comes before them, and the row and
+ * the weights may follow. */
 typedef enum trace_column {
     TRACE_EPOCH,
     TRACE_UPDATES,
@@ -14,10 +15,14 @@ typedef enum trace_column {
     TRACE_COSINE,
     TRACE_COSINE_BOUND,
     TRACE_ANGLE_GREW,
+    TRACE_POCKET_ERRORS, /* only if the pocket is kept */
     TRACE_COLUMNS
 } trace_column;
 
 extern const char *const TRACE_COLUMN_NAMES[TRACE_COLUMNS];
+
+/* Whether the rows of a run can be traced as it asks. It need not have been trained. */
+pla_status check_trace(const training_run *run, pla_error *error);
 
 /* Writes the trace of a run that has been trained, and fills in run->trace. */
 pla_status write_trace(training_run *run, pla_error *error);
@@ -34,6 +39,7 @@ enum { MOST_CURVES = 64 };
 typedef struct trace_table {
     trace_curve curves[MOST_CURVES];
     size_t count;
+    bool has_pocket; /* if not, that column is not filled */
 } trace_table;
 
 /* `table` starts as zeros, and is to be released whether or not this succeeds. */

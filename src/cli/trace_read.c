@@ -3,7 +3,6 @@
 #include "cli/files.h"
 #include "cli/machine.h"
 
-#include <csv.h>
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
@@ -12,21 +11,49 @@
 #include <zlib.h>
 
 typedef struct trace_parser {
+    gzFile file;
     trace_table *table;
-    size_t row, field; /* from 0 */
-    pla_status status;
     pla_error *error;
+    size_t line;     /* from 1 */
+    size_t width;    /* the fields of the heading, or 0 until that has been read */
+    char text[1024]; /* the latest field; a picture has no room for a longer name */
 } trace_parser;
 
-static pla_status check_heading(const trace_parser *p, const char *text)
+/* Returns what ended the field: a comma, a line feed or EOF. */
+static int read_field(trace_parser *p)
+{
+    size_t length = 0;
+    bool quoted = false;
+    int c = gzgetc(p->file);
+    for (int previous = 0; c != EOF && c != '\n' && (quoted || c != ','); c = gzgetc(p->file)) {
+        const bool kept = c == '"' ? !quoted && previous == '"' : c != '\r';
+        if (kept && length + 1 < sizeof p->text)
+            p->text[length++] = (char)c;
+        quoted ^= c == '"';
+        previous = c;
+    }
+    p->text[length] = '\0';
+    return c;
+}
+
+static pla_status not_a_trace(const trace_parser *p)
+{
+    return FAIL(p->error, PLA_ERROR_DATA, "this is not a trace; 'pla train --trace' writes one");
+}
+
+static pla_status check_heading(const trace_parser *p, size_t field)
 {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
+    const char *text = p->text;
     if (strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0)
         text += strlen(byte_order_mark);
-    if (p->field > TRACE_COLUMNS ||
-        strcmp(text, p->field ? TRACE_COLUMN_NAMES[p->field - 1] : "class") != 0)
-        return FAIL(p->error, PLA_ERROR_DATA,
-                    "this is not a trace; 'pla train --trace' writes one");
+    if (field > TRACE_COLUMNS)
+        return PLA_OK;
+    const bool expected = strcmp(text, field ? TRACE_COLUMN_NAMES[field - 1] : "class") == 0;
+    if (field == 1 + TRACE_POCKET_ERRORS)
+        p->table->has_pocket = expected;
+    else if (!expected)
+        return not_a_trace(p);
     return PLA_OK;
 }
 
@@ -47,56 +74,53 @@ static pla_status start_point(const trace_parser *p, const char *name)
     return PLA_OK;
 }
 
-static pla_status store_number(const trace_parser *p, const char *text)
+static pla_status store_number(const trace_parser *p, size_t column)
 {
+    if (column >= (size_t)TRACE_POCKET_ERRORS + p->table->has_pocket)
+        return PLA_OK;
     char *end;
-    const double value = strtod(text, &end);
+    const double value = strtod(p->text, &end);
     if (*end)
-        return FAIL(p->error, PLA_ERROR_DATA, "line %zu: '%s' is not a number", p->row + 1, text);
+        return FAIL(p->error, PLA_ERROR_DATA, "line %zu: '%.80s' is not a number", p->line,
+                    p->text);
     trace_curve *curve = &p->table->curves[p->table->count - 1];
-    if (p->field <= TRACE_COLUMNS)
-        curve->columns[p->field - 1][curve->count - 1] = *text ? value : NAN;
+    curve->columns[column][curve->count - 1] = *p->text ? value : NAN;
     return PLA_OK;
 }
 
-static void end_field(void *text, size_t length, void *context)
+static pla_status use_field(const trace_parser *p, size_t field)
 {
-    trace_parser *p = context;
-    (void)length;
-    if (p->status != PLA_OK)
-        return;
-    if (p->row == 0)
-        p->status = check_heading(p, text);
-    else
-        p->status = p->field ? store_number(p, text) : start_point(p, text);
-    p->field++;
+    if (!p->width)
+        return check_heading(p, field);
+    return field ? store_number(p, field - 1) : start_point(p, p->text);
 }
 
-static void end_row(int terminator, void *context)
+static pla_status end_line(trace_parser *p, size_t fields)
 {
-    trace_parser *p = context;
-    (void)terminator;
-    p->row++;
-    if (p->status == PLA_OK && p->field != TRACE_COLUMNS + 1)
-        p->status = FAIL(p->error, PLA_ERROR_DATA, "line %zu has %zu fields, and a trace has %d",
-                         p->row, p->field, TRACE_COLUMNS + 1);
-    p->field = 0;
+    if (!p->width && fields <= TRACE_POCKET_ERRORS)
+        return not_a_trace(p);
+    if (p->width && fields != p->width)
+        return FAIL(p->error, PLA_ERROR_DATA, "line %zu has %zu fields, and the heading has %zu",
+                    p->line, fields, p->width);
+    p->width = fields;
+    return PLA_OK;
 }
 
 static pla_status parse_trace(gzFile file, trace_table *table, pla_error *error)
 {
-    trace_parser p = {.table = table, .error = error};
-    struct csv_parser csv;
-    csv_init(&csv, CSV_APPEND_NULL);
-    csv_set_realloc_func(&csv, reallocate);
-    char buffer[BUFSIZ];
-    for (size_t got; p.status == PLA_OK && (got = gzfread(buffer, 1, sizeof buffer, file)) > 0;)
-        csv_parse(&csv, buffer, got, end_field, end_row, &p);
-    csv_fini(&csv, end_field, end_row, &p);
-    csv_free(&csv);
-    if (p.status == PLA_OK && table->count == 0)
-        return FAIL(error, PLA_ERROR_DATA, "the trace has no updates to draw");
-    return p.status;
+    trace_parser p = {file, table, error, .line = 1};
+    size_t field = 0;
+    for (int end = 0; end != EOF; p.line += end == '\n') {
+        end = read_field(&p);
+        if (end != ',' && field == 0 && !*p.text) /* a blank line */
+            continue;
+        TRY(use_field(&p, field++));
+        if (end != ',') {
+            TRY(end_line(&p, field));
+            field = 0;
+        }
+    }
+    return table->count ? PLA_OK : FAIL(error, PLA_ERROR_DATA, "the trace has no updates to draw");
 }
 
 pla_status read_trace(const char *path, trace_table *table, pla_error *error)

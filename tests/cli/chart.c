@@ -96,3 +96,10 @@ Test(chart, an_embedded_chart_has_a_view_box_and_no_size)
     cr_expect(strstr(drawn((chart){.height = 300, .embedded = true}, (chart_series){0}),
                      "viewBox=\"0 0 720 300\" role="));
 }
+
+Test(chart, notes_and_remarks_are_escaped)
+{
+    const chart figure = {.notes = (const char *[]){"a<b"}, .note_count = 1, .remark = "c&d"};
+    cr_expect(strstr(drawn(figure, (chart_series){0}), ">a&lt;b<"));
+    cr_expect(strstr(text, ">c&amp;d<"));
+}

@@ -5,6 +5,8 @@
 
 SHELL_SUITE(plot);
 
+#define BOUNDARY "stroke-width=\"2\" stroke-dasharray=\"none\" d=\""
+
 static const char *picture(const char *arguments)
 {
     const char *svg = run("pla plot %s -o p.svg; cat p.svg", arguments);
@@ -79,6 +81,114 @@ Test(plot, short_runs_get_a_frame_for_every_update)
     const char *three = picture("updates d --order cyclic --frames 3");
     cr_expect_eq(occurrences(three, ">After "), 3);
     contains(three, "After 7 updates");
+}
+
+Test(plot, each_frame_has_its_row_its_weights_and_its_line_or_says_why_not)
+{
+    run("printf '3,3,1\\n4,3,1\\n1,1,-1\\n' > d");
+    const char *svg = picture("updates d --order cyclic");
+    cr_expect_str_eq(run("grep -o '>By row [0-9]*' p.svg | tr -cd 0-9"), "1333133");
+    contains(svg, ">By row 3: x = (1, 1), class -1<");
+    contains(svg, ">w = (3, 3), b = \u22121<");
+    cr_expect_eq(occurrences(svg, ">No line"), 1);
+    cr_expect_str_eq(run("grep -c '" BOUNDARY "M' p.svg"), "7\n"); /* six, and the key */
+}
+
+Test(plot, the_arrow_points_to_the_positive_side)
+{
+    static const char *const cases[][2] = {{"1,0,b\\n-1,2,a", "l15.0 0.0"},
+                                           {"-1,0,b\\n1,2,a", "l-15.0 0.0"},
+                                           {"0,1,b\\n2,-1,a", "l0.0 -15.0"}};
+    for (size_t i = 0; i < 3; i++) {
+        run("printf -- '%s\\n' > d", cases[i][0]);
+        contains(
+            run("pla plot updates d --order cyclic --no-bias | sed '1,/<svg x=/d; s/-0.0/0.0/'"),
+            cases[i][1]);
+    }
+}
+
+Test(plot, a_line_too_far_to_show_is_pointed_out)
+{
+    run("printf '100,100,b\\n101,101,a\\n' > d");
+    contains(picture("updates d --order cyclic --max-updates 1"), "out of view, to the lower left");
+    run("printf -- '0,-100,b\\n1,-101,a\\n' > d");
+    contains(picture("updates d --order cyclic --max-updates 1"), "out of view, above");
+}
+
+Test(plot, the_frames_follow_the_trace_under_every_rule)
+{
+    static const char *const rules[] = {
+        "",        "--order random", "--order reshuffle",        "--standardize",
+        "--batch", "--margin 1",     "--penalty l2 --alpha 0.1", "--early-stopping 0.3"};
+    run("pla generate noisy --rows 40 --flip 0.3 -o d");
+    for (size_t i = 0; i < sizeof rules / sizeof *rules; i++) {
+        const char *traced =
+            run("pla train d --keep last --max-updates 9 %s --trace - --trace-weights | awk -F, "
+                "'NR > 1 { printf \"%%d w = (%%.3g, %%.3g), b = %%.3g\\n\", $10, $12, $13, $11 }'",
+                rules[i]);
+        const char *drawn =
+            run("pla plot updates d --max-updates 9 %s | sed -n 's/\u2212/-/g; "
+                "s/.*>By row \\([0-9]*\\).*/\\1/p; s/.*>\\(w = .*\\)<.*/\\1/p' | paste -d ' ' - -",
+                rules[i]);
+        cr_expect_eq(occurrences(traced, "\n"), 9, "%s", rules[i]);
+        cr_expect_str_eq(drawn, traced, "%s:\n%s\n%s", rules[i], drawn, traced);
+    }
+}
+
+Test(plot, a_joint_update_has_one_row_and_moves_two_classes)
+{
+    run("printf '1,0,a\\n0,1,b\\n-1,-1,c\\n-3,2,d\\n' > d");
+    const char *svg = picture("updates d --order cyclic --multiclass joint --max-updates 4");
+    cr_expect_str_eq(run("grep -o '>By row [0-9]*' p.svg | tr -cd 0-9"), "1234");
+    contains(svg, ">a: w = (1, 0), b = 1<");
+    contains(svg, ">b: w = (\u22121, 0), b = \u22121<");
+    contains(picture("updates d --order cyclic --multiclass joint --max-updates 4 --frames 1"),
+             ">By row 4:");
+}
+
+Test(plot, the_last_frame_is_where_training_stopped)
+{
+    static const char *const rules[] = {"--patience 2", "--multiclass joint --patience 2"};
+    run("pla generate noisy --rows 60 | awk -F, -v OFS=, 'NR %% 7 == 0 { $3 = 2 } 1' > d");
+    for (size_t i = 0; i < 2; i++) {
+        const json_t *report = run_json("pla train d --keep last %s -o m --json", rules[i]);
+        const char *title =
+            run("printf 'After %.0f updates: %.0f mistakes'", number(report, "updates"),
+                number(run_json("pla eval m d --json"), "errors"));
+        const char *svg = run("pla plot updates d %s", rules[i]);
+        contains(svg, title);
+        contains(svg, ">Stalled after");
+    }
+}
+
+Test(plot, each_class_has_a_shaded_region_and_each_border_is_drawn_once)
+{
+    run("printf '1,0,a\\n0,1,b\\n-1,-1,c\\n' > d; pla train d -o m");
+    cr_expect_eq(occurrences(picture("boundary m d"), "fill-opacity=\".14\" d=\"M"), 3);
+    cr_expect_eq(occurrences(run("grep '" BOUNDARY "' p.svg | tail -n 1"), "M"), 3);
+}
+
+Test(plot, an_overlay_is_drawn_where_its_own_picture_has_it)
+{
+    run("pla generate noisy --rows 50 --separator planted -o d; pla train d --max-updates 9 -o m");
+    contains(picture("boundary m d --overlay ./planted"), ">boundary of planted<");
+    const char *line = run("grep '#c2185b' p.svg | tail -n 1 | grep -o ' d=\"M.*'");
+    cr_expect_eq(occurrences(picture("boundary m d"), line), 0);
+    contains(picture("boundary planted d"), line);
+}
+
+Test(plot, an_overlay_must_match_and_is_never_overwritten)
+{
+    run("pla generate separable -o d; pla train d -o m; cp m other;"
+        "pla generate separable --features 3 --separator wide > /dev/null;"
+        "printf 'x2,x1,y\\n1,0,a\\n0,1,b\\n' | pla train - -o swapped;"
+        "printf '1,0,a\\n0,1,b\\n1,1,c\\n' | pla train - -o three");
+    refused("pla plot boundary m d --overlay wide", 1, "wide: the overlay has 3 features");
+    refused("pla plot boundary m d --overlay swapped", 1, "\"x2\" in the overlay");
+    refused("pla plot boundary m d --overlay three", 1, "3 classes");
+    refused("pla plot boundary m d --overlay other -o other", 2, "overwrite");
+    refused("pla plot updates d --overlay m", 2, "does not apply");
+    run("cmp m other");
 }
 
 Test(plot, wide_data_needs_two_chosen_columns)
