@@ -9,7 +9,8 @@
 enum {
     FEW_POINTS = 60,       /* up to this many each get a marker */
     MOST_UNSMOOTHED = 300, /* a longer learning curve is too jagged to read */
-    SMOOTHED_POINTS = 100
+    SMOOTHED_POINTS = 100,
+    LONG_POCKET_RUN = 1000 /* updates of each classifier */
 };
 
 static double final_value(const trace_curve *curve, trace_column column)
@@ -88,7 +89,10 @@ typedef struct learning_panel {
 static chart fill_panel(learning_panel *panel, const trace_table *table, trace_column column,
                         chart_axis y)
 {
-    const chart_axis x = updates_axis(table);
+    chart_axis x = updates_axis(table);
+    /* The pocket improves mostly at the start of a long run. */
+    if (table->has_pocket && final_count(table, TRACE_UPDATES) > LONG_POCKET_RUN * table->count)
+        x.scale = CHART_LOG;
     const bool pocket = table->has_pocket && column == TRACE_ERRORS;
     for (size_t i = 0; i < table->count; i++) {
         chart_series *raw = &panel->series[i];
