@@ -275,9 +275,41 @@ typedef struct pla_stream {
 
 /* Gives the model of pla_train on all the stream's rows, wherever the batches end. The order must
  * be cyclic; batch steps, the pocket and early stopping are refused. Beside the epochs, balancing
- * takes one pass, standardizing two, and PLA_KEEP_AUTO one. */
+ * takes one pass, standardizing three, and PLA_KEEP_AUTO up to two. */
 PLA_API pla_status pla_train_stream(const pla_stream *stream, const pla_options *options,
                                     pla_model **model, pla_report *report, pla_error *error);
+
+/* Passes `count` sums between processes; or for a checkpoint, takes them to be saved. */
+typedef pla_status pla_numbers_fn(void *context, double *numbers, size_t count, pla_error *error);
+
+/* How shards are mixed. Start from zeros, and set the first two fields. */
+typedef struct pla_mixing {
+    size_t size;    /* sizeof(pla_mixing), so that the struct can grow */
+    size_t classes; /* the labels are 0 to classes - 1, or else those of `init` */
+
+    /* For processes that each hold some consecutive shards, and call with the same options. Sums go
+     * from each process to the next, and then from the last to all. If one process fails, its
+     * caller must end the others. */
+    size_t first_shard;
+    size_t all_shards;         /* 0 if this process has them all */
+    pla_numbers_fn *receive;   /* from the process before */
+    pla_numbers_fn *send;      /* to the one after */
+    pla_numbers_fn *broadcast; /* from the last */
+
+    /* NULL, or is given the state after each epoch, which is the same in every process. */
+    pla_numbers_fn *checkpoint;
+    const double *resume; /* NULL, or such a state, from the same shards and options */
+    size_t resume_count;
+    void *context;
+} pla_mixing;
+
+/* Iterative parameter mixing: in each epoch every shard trains from the common weights, and their
+ * results are averaged. The model depends on the list of shards, and not on the threads or the
+ * processes. A shard may lack a class, but must have rows. The random order, batch steps, the
+ * pocket, early stopping and a limit on updates are refused. */
+PLA_API pla_status pla_train_mixed(const pla_data *shards, size_t count, const pla_mixing *mixing,
+                                   const pla_options *options, pla_model **model,
+                                   pla_report *report, pla_error *error);
 
 typedef struct pla_trial {
     pla_report report;

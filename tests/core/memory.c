@@ -14,6 +14,7 @@ static long live;
 
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names
 void *__real_calloc(size_t count, size_t size);
+void *__real_realloc(void *memory, size_t size);
 void __real_free(void *memory);
 
 void *__wrap_calloc(size_t count, size_t size)
@@ -30,6 +31,11 @@ void *__wrap_calloc(size_t count, size_t size)
 void *__wrap_malloc(size_t size)
 {
     return __wrap_calloc(1, size);
+}
+
+void *__wrap_realloc(void *memory, size_t size)
+{
+    return memory ? __real_realloc(memory, size) : __wrap_malloc(size);
 }
 
 void __wrap_free(void *memory)
@@ -65,6 +71,61 @@ static pla_status stream(const pla_data *data, const pla_model *start, double *s
     *sum += model ? *pla_model_bias(model) : 0;
     pla_model_free(model);
     pla_trainer_free(t);
+    return status;
+}
+
+static pla_status next_half(void *context, pla_data *batch, pla_error *error)
+{
+    static size_t calls_made;
+    const pla_data *data = context;
+    const size_t half = calls_made++ % 3;
+    (void)error;
+    *batch = slice_view(data, half % 2 * 20, half < 2 ? 20 : 0);
+    return PLA_OK;
+}
+
+static pla_status ignore_state(void *context, double *numbers, size_t count, pla_error *error)
+{
+    (void)error;
+    *(double *)context += numbers[count - 1];
+    return PLA_OK;
+}
+
+/* The ways of training that hold rows out, or do not hold them all. Each is a call of its own. */
+static pla_status train_another_way(const pla_data *data, size_t classes, unsigned way, double *sum)
+{
+    static const double class_weights[] = {1, 2, 3};
+    pla_options o = PLA_OPTIONS_INIT;
+    o.max_epochs = 2;
+    o.order = way == 0 ? PLA_ORDER_CYCLIC : PLA_ORDER_RESHUFFLE;
+    o.balanced = o.standardize = true;
+    o.class_weights = class_weights;
+    o.multiclass = PLA_MULTICLASS_JOINT;
+    o.penalty = way % 2 ? PLA_PENALTY_L1 : PLA_PENALTY_NONE;
+    o.patience = 1;
+    o.early_stopping = way == 3 ? 0.25 : 0;
+    const pla_data shards[] = {slice_view(data, 0, 20), slice_view(data, 20, 20)};
+    const pla_stream halves = {sizeof halves, data->x.features, classes, next_half, (void *)data};
+    const pla_mixing mixing = {sizeof mixing, classes, .checkpoint = ignore_state, .context = sum};
+    const pla_split split = {sizeof split, 2, .tuned = way == 2 ? PLA_TUNE_MARGIN : 0};
+    pla_holdout held = {0};
+    pla_model *model = NULL;
+    pla_evaluator *evaluator = NULL;
+    const pla_metrics *metrics = NULL;
+    for (pla_data batch = *data; batch.x.rows;) /* a failure leaves the stream part way */
+        (void)next_half((void *)data, &batch, NULL);
+    pla_status status = way == 0   ? pla_train_stream(&halves, &o, &model, NULL, NULL)
+                        : way == 1 ? pla_train_mixed(shards, 2, &mixing, &o, &model, NULL, NULL)
+                                   : pla_validate(data, &o, &split, &held, NULL);
+    if (model)
+        status = pla_evaluator_create(model, true, &evaluator, NULL);
+    if (evaluator)
+        status = pla_evaluator_add(evaluator, data, 1, NULL);
+    if (evaluator && !status)
+        status = pla_evaluator_metrics(evaluator, &metrics, NULL);
+    *sum += held.mean_error + (metrics ? metrics->loss : 0);
+    pla_evaluator_free(evaluator);
+    pla_model_free(model);
     return status;
 }
 
@@ -105,6 +166,27 @@ static problem small_problem(unsigned i)
     if (i == 8)
         return make_problem(&g, 40, 5000, 3, VERY_SPARSE, PLA_F32, 0);
     return make_problem(&g, 40, 3, 2 + i % 2, BELL, PLA_F32, 0);
+}
+
+Test(memory, streams_shards_and_held_out_rows_survive_each_failed_allocation)
+{
+    for (unsigned way = 0; way < 4; way++) {
+        problem p = small_problem(1);
+        pla_data view = make_view(&p, PLA_F32, way % 2, 0);
+        double expected = 0;
+        cr_assert_eq(train_another_way(&view, p.classes, way, &expected), PLA_OK);
+        for (size_t call = 1; call <= calls + 1 || call == 1; call++) {
+            double sum = 0;
+            arm(call);
+            const pla_status status = train_another_way(&view, p.classes, way, &sum);
+            armed = false;
+            cr_assert(status == PLA_ERROR_MEMORY || (status == PLA_OK && sum == expected),
+                      "way %u, call %zu", way, call);
+            cr_assert_eq(live, 0, "way %u, call %zu", way, call);
+        }
+        free_view(&view);
+        free_problem(&p);
+    }
 }
 
 Test(memory, each_failed_allocation_is_a_status_or_harmless_and_leaks_nothing)

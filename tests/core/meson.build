@@ -16,9 +16,11 @@ suites = {
   'rule': ['core', 'portable'],
   'bounds': ['core', 'portable'],
   'combinations': 'core',
+  'large': 'core',
   'layouts': 'core',
   'library': 'core',
   'online': 'core',
+  'selection': 'core',
   'stages': 'core',
   'theorem': 'core',
 }
@@ -31,7 +33,7 @@ foreach name, suite : suites
     env: test_env, suite: suite, timeout: 600)
 endforeach
 
-wrap_allocation = '-Wl,--wrap=malloc,--wrap=calloc,--wrap=free'
+wrap_allocation = '-Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free'
 if cc.has_link_argument(wrap_allocation)
   test('memory',
     executable('memory', 'memory.c', link_args: wrap_allocation,

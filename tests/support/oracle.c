@@ -383,10 +383,7 @@ static void add_report(answer *result, const learner *l, pla_stop stop)
         result->report.epochs = l->report.epochs;
 }
 
-/* Trains `count` classifiers from `first`. `kept` goes from their starting planes to the last or
- * the pocket's. */
-static void learn(const setup *s, size_t first, size_t count, double *kept, double *average,
-                  answer *result)
+static learner start_learner(const setup *s, size_t first, size_t count, double *planes)
 {
     const size_t size = s->p->features + 1;
     double *room = zeros(3 * count * size, sizeof *room);
@@ -394,15 +391,31 @@ static void learn(const setup *s, size_t first, size_t count, double *kept, doub
                  count,
                  zeros(count, sizeof *l.c),
                  .scale = 1,
-                 .pocket = kept,
+                 .pocket = planes,
                  .pocket_error = -1,
                  .random = s->o->seed,
                  .fewest = INFINITY};
     for (size_t k = 0; k < count; k++) {
-        double *own = memcpy(room + 3 * k * size, kept + k * size, size * sizeof *kept);
+        double *own = memcpy(room + 3 * k * size, planes + k * size, size * sizeof *planes);
         l.c[k] = (classifier){s->p->classes == 2 ? 1 : (int32_t)(first + k), own, own + size,
                               own + 2 * size};
     }
+    return l;
+}
+
+static void free_learner(learner *l)
+{
+    free(l->c->w);
+    free(l->c);
+}
+
+/* Trains `count` classifiers from `first`. `kept` goes from their starting planes to the last or
+ * the pocket's. */
+static void learn(const setup *s, size_t first, size_t count, double *kept, double *average,
+                  answer *result)
+{
+    const size_t size = s->p->features + 1;
+    learner l = start_learner(s, first, count, kept);
     offer_pocket(&l);
     size_t *rows = zeros(s->p->rows, sizeof *rows);
     bool *marked = zeros(s->p->rows, sizeof *marked);
@@ -413,57 +426,127 @@ static void learn(const setup *s, size_t first, size_t count, double *kept, doub
         weights_of(&l, k, true, average + k * size);
         if (s->o->keep != PLA_KEEP_POCKET)
             weights_of(&l, k, false, kept + k * size);
-        fold(s, kept + k * size);
-        fold(s, average + k * size);
     }
     free(marked);
     free(rows);
-    free(l.c);
-    free(room);
+    free_learner(&l);
 }
 
-/* The sum of (x - mean)^2 over column j, in row order. It counts the values that it takes. */
-static double deviations(const problem *p, size_t j, double mean, bool skip_zeros, size_t *count)
+static size_t shard_count(const problem *p)
 {
-    double sum = 0;
-    for (size_t i = 0; i < p->rows; i++) {
-        const double x = p->x[i * p->features + j];
-        if (x != 0 || !skip_zeros) {
-            sum = sum + (x - mean) * (x - mean);
-            ++*count;
-        }
+    return p->shards ? p->shards : 1;
+}
+
+static size_t shard_start(const problem *p, size_t shard)
+{
+    return shard * p->rows / shard_count(p);
+}
+
+/* Adds the shard's last weights to `sums`, and its weights summed over its visits after those. */
+static void learn_shard(learner *all, size_t first, size_t shard, double *common, double *sums)
+{
+    const pla_options *o = all->s->o;
+    const size_t size = all->s->p->features + 1;
+    const size_t start = shard_start(all->s->p, shard);
+    const size_t rows = shard_start(all->s->p, shard + 1) - start;
+    learner l = start_learner(all->s, first, all->count, common);
+    size_t *order = zeros(rows, sizeof *order);
+    double *plane = zeros(size, sizeof *plane);
+    uint64_t state = o->seed + shard;
+    for (size_t i = 0; i < rows; i++)
+        order[i] = start + i;
+    for (size_t i = 0;
+         i < (o->order == PLA_ORDER_RESHUFFLE ? all->report.epochs : o->order == PLA_ORDER_SHUFFLE);
+         i++)
+        shuffle(&state, rows, order);
+    for (size_t i = 0; i < rows; i++)
+        (void)visit(&l, order[i], l.count == 1 && is_mistake(&l, order[i]));
+    for (size_t i = 0; i < 2 * l.count; i++) {
+        weights_of(&l, i % l.count, i >= l.count, plane);
+        for (size_t j = 0; j < size; j++)
+            sums[i * size + j] += plane[j] * (i >= l.count ? (double)rows : 1);
     }
-    return sum;
+    all->report.updates += l.report.updates;
+    all->overflowed |= l.overflowed;
+    free(plane);
+    free(order);
+    free_learner(&l);
+}
+
+static void learn_mixed(const setup *s, size_t first, size_t count, double *kept, double *average,
+                        answer *result)
+{
+    const size_t values = count * (s->p->features + 1);
+    learner all = {s, count, .fewest = INFINITY};
+    pla_stop stop = PLA_STOP_MAX_EPOCHS;
+    while (stop == PLA_STOP_MAX_EPOCHS && all.report.epochs < s->o->max_epochs) {
+        const uint64_t before = all.report.updates;
+        double *sums = zeros(2 * values, sizeof *sums);
+        all.report.epochs++;
+        for (size_t shard = 0; shard < s->p->shards; shard++)
+            learn_shard(&all, first, shard, kept, sums);
+        if (all.report.updates == before && !s->o->penalty)
+            stop = PLA_STOP_SEPARATED;
+        else if (s->o->patience && stalls(&all, all.report.updates - before))
+            stop = PLA_STOP_STALLED;
+        for (size_t j = 0; j < values; j++) {
+            kept[j] = stop == PLA_STOP_SEPARATED ? kept[j] : sums[j] / (double)s->p->shards + 0;
+            average[j] += sums[values + j];
+        }
+        free(sums);
+    }
+    for (size_t j = 0; j < values; j++)
+        average[j] = average[j] / (double)(all.report.epochs * s->p->rows) + 0;
+    add_report(result, &all, stop);
+}
+
+/* Each shard's sum in row order, and then those in theirs. */
+static double sum_rows(const problem *p, const double *terms)
+{
+    double total = 0;
+    for (size_t shard = 0; shard < shard_count(p); shard++) {
+        double sum = 0;
+        for (size_t i = shard_start(p, shard); i < shard_start(p, shard + 1); i++)
+            sum = sum + terms[i];
+        total = total + sum;
+    }
+    return total;
 }
 
 static void column_statistics(const problem *p, size_t j, double *mean, double *sd)
 {
     const double rows = (double)p->rows;
-    double sum = 0;
+    double *terms = zeros(p->rows, sizeof *terms);
+    double skipped = 0;
     bool constant = true;
     for (size_t i = 0; i < p->rows; i++) {
-        sum = sum + p->x[i * p->features + j];
-        constant &= p->x[i * p->features + j] == p->x[j];
+        terms[i] = p->x[i * p->features + j];
+        constant &= terms[i] == p->x[j];
     }
-    const double m = sum / rows;
-    size_t summed = 0;
-    double squares = deviations(p, j, m, p->uncentred, &summed);
-    squares = squares + (double)(p->rows - summed) * (m * m);
+    const double m = sum_rows(p, terms) / rows;
+    for (size_t i = 0; i < p->rows; i++) {
+        skipped += p->uncentred && terms[i] == 0;
+        terms[i] = p->uncentred && terms[i] == 0 ? 0 : (terms[i] - m) * (terms[i] - m);
+    }
+    const double squares = sum_rows(p, terms) + skipped * (m * m);
     *sd = constant || sqrt(squares / rows) == 0 ? 1 : sqrt(squares / rows);
     *mean = p->uncentred ? 0 : m;
+    free(terms);
 }
 
 static double training_error(const problem *p, const row_weights *weights, const double *planes,
                              answer *result)
 {
     const size_t d = p->features;
-    double error = 0;
+    double *terms = zeros(p->rows, sizeof *terms);
     for (size_t i = 0; i < p->rows; i++) {
         for (size_t k = 0; k < result->classifiers; k++)
             result->overflowed |= !isfinite(oracle_score(d, planes + k * (d + 1), p->x + i * d));
         if (oracle_predict(p, planes, i) != p->labels[i])
-            error += weights[i].own;
+            terms[i] = weights[i].own;
     }
+    const double error = sum_rows(p, terms);
+    free(terms);
     return error;
 }
 
@@ -531,7 +614,12 @@ static answer train(const problem *p, const problem *held, const pla_options *op
     for (size_t k = 0; options->init && k < result.classifiers; k++)
         unfold(options->init, k, mean, sd, kept + k * (d + 1));
     for (size_t k = 0; k < result.classifiers; k += together)
-        learn(&s, k, together, kept + k * (d + 1), average + k * (d + 1), &result);
+        (p->shards ? learn_mixed : learn)(&s, k, together, kept + k * (d + 1),
+                                          average + k * (d + 1), &result);
+    for (size_t k = 0; k < result.classifiers; k++) {
+        fold(&s, kept + k * (d + 1));
+        fold(&s, average + k * (d + 1));
+    }
 
     result.report.kept = options->keep;
     if (options->keep == PLA_KEEP_AUTO)
@@ -556,7 +644,7 @@ static problem rows_marked(const problem *p, const bool *marks, bool wanted)
                     zeros(p->rows * p->features, sizeof *p->x),
                     zeros(p->rows, sizeof *p->labels),
                     zeros(p->rows, sizeof *p->weights),
-                    p->uncentred};
+                    .uncentred = p->uncentred};
     for (size_t i = 0; i < p->rows; i++) {
         if (marks[i] != wanted)
             continue;

@@ -13,6 +13,7 @@ typedef struct problem {
     int32_t *labels;
     double *weights; /* may be NULL */
     bool uncentred;  /* the rows are sparse, for standardizing and an eager L1 */
+    size_t shards;   /* 0, or how many to mix: shard s starts at row s * rows / shards */
 } problem;
 
 /* Each classifier is `features` weights and then the bias. */

@@ -28,6 +28,12 @@ static inline double l1_share(const pla_options *o)
     return o->penalty == PLA_PENALTY_ELASTICNET ? o->l1_ratio : o->penalty == PLA_PENALTY_L1;
 }
 
+/* `auto` keeps none under an L1 penalty, whose zeros it would lose. */
+static inline bool wants_average(const pla_options *o)
+{
+    return o->keep == PLA_KEEP_AVERAGE || (o->keep == PLA_KEEP_AUTO && l1_share(o) == 0);
+}
+
 /* Whether the convergence theorem speaks of training with these options and row weights. */
 static inline bool is_plain_rule(const pla_options *o, const double *weights, size_t classifiers)
 {

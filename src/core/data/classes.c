@@ -68,16 +68,31 @@ pla_status pla_classes_find(const samples *data, pool *memory, class_list *class
     return PLA_OK;
 }
 
+void pla_classes_count(const samples *data, class_list classes, double *sizes)
+{
+    for (size_t i = 0; i < data->x.rows; i++)
+        sizes[lower_bound(classes, data->labels[i])]++;
+}
+
+void pla_classes_invert(size_t count, double *sizes)
+{
+    double rows = 0;
+    double present = 0;
+    for (size_t k = 0; k < count; k++) {
+        rows += sizes[k];
+        present += sizes[k] > 0;
+    }
+    for (size_t k = 0; k < count; k++)
+        sizes[k] = sizes[k] > 0 ? rows / (present * sizes[k]) : 0;
+}
+
 void pla_classes_balance(samples *data, class_list classes, pool *memory)
 {
     double *factors = pla_pool_zeros(memory, classes.count, sizeof *factors);
     if (!factors)
         return;
-    double present = 0;
-    for (size_t i = 0; i < data->x.rows; i++)
-        present += factors[lower_bound(classes, data->labels[i])]++ == 0;
-    for (size_t k = 0; k < classes.count; k++)
-        factors[k] = factors[k] > 0 ? (double)data->x.rows / (present * factors[k]) : 0;
+    pla_classes_count(data, classes, factors);
+    pla_classes_invert(classes.count, factors);
     pla_classes_weigh(data, classes, factors, false, memory);
 }
 

@@ -17,6 +17,12 @@ size_t pla_class_index(class_list classes, int32_t label);
 pla_status pla_classes_find(const samples *data, pool *memory, class_list *classes,
                             pla_error *error);
 
+/* Adds each row to the size of its class. */
+void pla_classes_count(const samples *data, class_list classes, double *sizes);
+
+/* Turns the sizes into the factors that balance them. */
+void pla_classes_invert(size_t count, double *sizes);
+
 /* These replace the rows' weights. A lack of memory shows in the pool. */
 
 /* Multiplies each by rows / (classes * rows of its class), over the classes that have rows. */

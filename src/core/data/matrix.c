@@ -140,7 +140,7 @@ pla_status pla_matrix_check_finite(const matrix *x, size_t first, size_t end, pl
         size_t e = 0;
         while (isfinite(value_at(x->form.type, r.values, e)))
             e++;
-        return FAIL(error, PLA_ERROR_DATA, "row %zu, feature %zu is %s", i + 1,
+        return FAIL(error, PLA_ERROR_DATA, "row %zu, feature %zu is %s", x->rows_before + i + 1,
                     column_at(x->form, r, e) + 1,
                     isnan(value_at(x->form.type, r.values, e)) ? "NaN" : "infinite");
     }
@@ -151,7 +151,7 @@ pla_status pla_matrix_blame(const matrix *x, size_t i, pla_error *error)
 {
     TRY(pla_matrix_check_finite(x, i, i + 1, error));
     return FAIL(error, PLA_ERROR_OVERFLOW,
-                "the score of row %zu overflows: the values are too large", i + 1);
+                "the score of row %zu overflows: the values are too large", x->rows_before + i + 1);
 }
 
 INLINE double scaled_squares(pla_type type, size_t n, const void *values, double scale)

@@ -15,6 +15,7 @@ typedef struct matrix {
     const void *starts;
     unsigned start_bytes;
     const void *columns;
+    size_t rows_before; /* for messages, if these are a batch */
 } matrix;
 
 /* Labelled rows, as in pla_data. */

@@ -4,77 +4,87 @@
 
 #include <math.h>
 
-/* Sums over each column. A column is constant if its `spread` is 0, which its computed variance
- * cannot tell: ten times 0.1 is not 1. */
-typedef struct moments {
-    double *mean;
-    double *squares;
-    double *first;  /* the value in row 0 */
-    double *spread; /* the sum of |x - first| */
-    double *zeros;  /* of sparse rows, stored or not; the two sums above leave them out */
-} moments;
+/* The first pass's sums lie in this order. */
+enum { MEANS, SPREADS, NONZEROS };
 
-static void divide(size_t n, double *sums, size_t rows)
+void pla_moments_first(const matrix *x, double *first)
 {
-    for (size_t j = 0; j < n; j++)
-        sums[j] /= (double)rows;
+    const row r = row_at(x, 0);
+    for (size_t e = 0; e < r.length; e++)
+        first[column_at(x->form, r, e)] = value_at(x->form.type, r.values, e);
 }
 
-static void sum_dense_columns(const matrix *x, moments m)
+void pla_moments_add_values(const moments *m, const matrix *x, double *sums)
 {
+    const size_t n = m->features;
     const row_kernels *kernels = &pla_simd()->rows[x->form.type];
-    for (size_t i = 0; i < x->rows; i++)
-        kernels->add_values(x->features, row_at(x, i).values, m.first, m.mean, m.spread);
-    divide(x->features, m.mean, x->rows);
-    for (size_t i = 0; i < x->rows; i++)
-        kernels->add_squares(x->features, row_at(x, i).values, m.mean, m.squares);
+    for (size_t i = 0; i < x->rows; i++) {
+        const row r = row_at(x, i);
+        if (!m->sparse)
+            kernels->add_values(n, r.values, m->first, sums, sums + SPREADS * n);
+        for (size_t e = 0; m->sparse && e < r.length; e++) {
+            const size_t j = column_at(x->form, r, e);
+            const double value = value_at(x->form.type, r.values, e);
+            sums[j] += value;
+            sums[SPREADS * n + j] += value != 0 ? fabs(value - m->first[j]) : 0;
+            sums[NONZEROS * n + j] += value != 0;
+        }
+    }
 }
 
-static void sum_sparse_columns(const matrix *x, moments m)
+void pla_moments_find_means(const moments *m, double rows)
 {
-    const row all = all_entries(x);
-    for (size_t j = 0; j < x->features; j++)
-        m.zeros[j] = (double)x->rows;
-    for (size_t e = 0; e < all.length; e++) {
-        const size_t j = column_at(x->form, all, e);
-        const double value = value_at(x->form.type, all.values, e);
-        m.mean[j] += value;
-        m.spread[j] += value != 0 ? fabs(value - m.first[j]) : 0;
-        m.zeros[j] -= value != 0;
+    for (size_t j = 0; j < m->features; j++)
+        m->sums[j] /= rows;
+}
+
+void pla_moments_add_squares(const moments *m, const matrix *x, double *squares)
+{
+    const double *mean = m->sums;
+    const row_kernels *kernels = &pla_simd()->rows[x->form.type];
+    for (size_t i = 0; i < x->rows; i++) {
+        const row r = row_at(x, i);
+        if (!m->sparse)
+            kernels->add_squares(m->features, r.values, mean, squares);
+        for (size_t e = 0; m->sparse && e < r.length; e++) {
+            const size_t j = column_at(x->form, r, e);
+            const double value = value_at(x->form.type, r.values, e);
+            squares[j] += value != 0 ? (value - mean[j]) * (value - mean[j]) : 0;
+        }
     }
-    divide(x->features, m.mean, x->rows);
-    for (size_t e = 0; e < all.length; e++) {
-        const size_t j = column_at(x->form, all, e);
-        const double value = value_at(x->form.type, all.values, e);
-        m.squares[j] += value != 0 ? (value - m.mean[j]) * (value - m.mean[j]) : 0;
+}
+
+size_t pla_moments_finish(const moments *m, double rows, double *squares, scaling *result)
+{
+    const size_t n = m->features;
+    const double *mean = m->sums;
+    double *sd = squares;
+    for (size_t j = 0; j < n; j++) {
+        const double zeros = m->sparse ? rows - m->sums[NONZEROS * n + j] : 0;
+        const bool constant = m->sums[SPREADS * n + j] == 0 && (zeros == 0 || m->first[j] == 0);
+        sd[j] = constant ? 1 : sqrt((squares[j] + zeros * (mean[j] * mean[j])) / rows);
+        if (sd[j] == 0)
+            sd[j] = 1;
+        if (!isfinite(sd[j]) || !isfinite(mean[j]))
+            return j;
     }
+    *result = (scaling){m->sparse ? NULL : mean, sd};
+    return n;
 }
 
 size_t pla_scaling_fit(const matrix *x, pool *memory, scaling *result)
 {
     const size_t n = x->features;
-    double *kept = pla_pool_zeros(memory, n, 2 * sizeof *kept);
-    double *others = pla_pool_zeros(memory, n, 3 * sizeof *others);
-    if (!kept || !others)
+    double *first = pla_pool_zeros(memory, n, (2 + VALUE_SUMS) * sizeof *first);
+    if (!first)
         return n;
-    const moments m = {kept, kept + n, others, others + n, others + 2 * n};
-    const row first = row_at(x, 0);
-    for (size_t e = 0; e < first.length; e++)
-        m.first[column_at(x->form, first, e)] = value_at(x->form.type, first.values, e);
-    (is_sparse(x) ? sum_sparse_columns : sum_dense_columns)(x, m);
-
-    double *sd = m.squares;
-    for (size_t j = 0; j < n; j++) {
-        const double squares = m.squares[j] + m.zeros[j] * (m.mean[j] * m.mean[j]);
-        const bool constant = m.spread[j] == 0 && (m.zeros[j] == 0 || m.first[j] == 0);
-        sd[j] = constant ? 1 : sqrt(squares / (double)x->rows);
-        if (sd[j] == 0)
-            sd[j] = 1;
-        if (!isfinite(sd[j]) || !isfinite(m.mean[j]))
-            return j;
-    }
-    *result = (scaling){is_sparse(x) ? NULL : m.mean, sd};
-    return n;
+    double *squares = first + n;
+    const moments m = {n, is_sparse(x), first, squares + n};
+    pla_moments_first(x, first);
+    pla_moments_add_values(&m, x, m.sums);
+    pla_moments_find_means(&m, (double)x->rows);
+    pla_moments_add_squares(&m, x, squares);
+    return pla_moments_finish(&m, (double)x->rows, squares, result);
 }
 
 void pla_scaling_apply(scaling s, form f, row x, double *values)

@@ -6,6 +6,22 @@
 #include <stdlib.h>
 #include <string.h>
 
+pla_status pla_check_shape(size_t features, class_list classes, pla_model **model, pla_error *error)
+{
+    if (!model)
+        return FAIL(error, PLA_ERROR_ARGUMENT, "there is nowhere to put the model");
+    *model = NULL;
+    if (features == 0 || classes.count < 2)
+        return FAIL(error, PLA_ERROR_ARGUMENT, "a model needs a feature and two classes");
+    if (features > PLA_MAX_FEATURES || classes.count > PLA_MAX_CLASSES)
+        return FAIL(error, PLA_ERROR_LIMIT, "a model has at most %zu features and %zu classes",
+                    PLA_MAX_FEATURES, PLA_MAX_CLASSES);
+    for (size_t k = 1; classes.labels && k < classes.count; k++)
+        if (classes.labels[k] <= classes.labels[k - 1])
+            return FAIL(error, PLA_ERROR_ARGUMENT, "the labels of a model must ascend");
+    return PLA_OK;
+}
+
 pla_status pla_model_start(size_t features, class_list classes, bool few_written, pla_model **model,
                            pla_error *error)
 {
@@ -87,6 +103,17 @@ pla_status pla_model_finish(pla_model *m, pla_error *error)
     if (isinf(m->magnitude))
         return FAIL(error, PLA_ERROR_OVERFLOW, "a weight overflows: the values are too large");
     return PLA_OK;
+}
+
+void pla_model_fold(pla_model *m, scaling s)
+{
+    for (size_t k = 0; s.sd && k < m->classifiers; k++) {
+        plane p = classifier_plane(m, k);
+        pla_scaling_fold(s, m->features, &p);
+        m->bias[k] = p.bias;
+    }
+    /* From +0, only a quotient that underflows can give -0. */
+    m->no_negative_zero = !s.sd;
 }
 
 pla_status pla_model_copy(const pla_model *from, pla_model **model, pla_error *error)

@@ -3,7 +3,7 @@
 #define PLA_MODEL_MODEL_H
 
 #include "core/data/classes.h"
-#include "core/data/plane.h"
+#include "core/data/scaling.h"
 
 /* The weights that are marked together: a page of memory, which they take anyway. */
 enum { PAGE_WEIGHTS = 512 };
@@ -51,6 +51,10 @@ static inline int32_t positive_label(const pla_model *m, size_t k)
     return m->classes.labels[m->classifiers == 1 ? 1 : k];
 }
 
+/* Refuses a shape that no model can have. */
+pla_status pla_check_shape(size_t features, class_list classes, pla_model **model,
+                           pla_error *error);
+
 /* A model of zeros, to be filled in and then finished. NULL labels mean 0, 1, 2 and so on. Unless
  * `few_written` is set, all of it counts as written. */
 pla_status pla_model_start(size_t features, class_list classes, bool few_written, pla_model **model,
@@ -58,6 +62,9 @@ pla_status pla_model_start(size_t features, class_list classes, bool few_written
 
 /* PLA_ERROR_OVERFLOW means a value that is not finite. */
 pla_status pla_model_finish(pla_model *m, pla_error *error);
+
+/* From trained weights for scaled rows to weights for raw ones. */
+void pla_model_fold(pla_model *m, scaling s);
 
 /* A copy to train on, in which each -0 is +0. */
 pla_status pla_model_copy(const pla_model *from, pla_model **model, pla_error *error);

@@ -5,23 +5,6 @@
 
 #include <string.h>
 
-static pla_status check_shape(size_t features, class_list classes, pla_model **model,
-                              pla_error *error)
-{
-    if (!model)
-        return FAIL(error, PLA_ERROR_ARGUMENT, "there is nowhere to put the model");
-    *model = NULL;
-    if (features == 0 || classes.count < 2)
-        return FAIL(error, PLA_ERROR_ARGUMENT, "a model needs a feature and two classes");
-    if (features > PLA_MAX_FEATURES || classes.count > PLA_MAX_CLASSES)
-        return FAIL(error, PLA_ERROR_LIMIT, "a model has at most %zu features and %zu classes",
-                    PLA_MAX_FEATURES, PLA_MAX_CLASSES);
-    for (size_t k = 1; classes.labels && k < classes.count; k++)
-        if (classes.labels[k] <= classes.labels[k - 1])
-            return FAIL(error, PLA_ERROR_ARGUMENT, "the labels of a model must ascend");
-    return PLA_OK;
-}
-
 /* By its bits, since a caller's floating-point mode may take a subnormal for 0. */
 static bool is_stored(double weight)
 {
@@ -45,7 +28,7 @@ IN_DEFAULT_MODE pla_status create(size_t features, class_list classes, const pla
                                   const double *bias, pla_model **model, pla_error *error)
 {
     matrix w = {0};
-    TRY(check_shape(features, classes, model, error));
+    TRY(pla_check_shape(features, classes, model, error));
     if (weights)
         TRY(pla_matrix_open(weights, &w, error));
     if (weights && w.rows != (classes.count == 2 ? 1 : classes.count))

@@ -16,6 +16,7 @@ void pla_scanner_open(scanner *s, updater *u, classifier *classifiers, size_t co
     s->reordered = order != NULL;
     s->exact_sums = pla_sums_are_exact(&s->rows, &u->rule);
     s->passes = 0;
+    s->one_pass = false;
     s->policy = policy;
     s->choice = (choice){.route = BY_RULE};
     s->reviewed = u->tally;
@@ -35,7 +36,7 @@ static void leave_route(scanner *s)
 static void open_filter(scanner *s, packing p)
 {
     const bool copy = s->choice.copy && (!s->reordered || has_integers(p));
-    const bool lists = s->choice.screen_rate > 0 && !s->reordered;
+    const bool lists = s->choice.screen_rate > 0 && !s->reordered && !s->one_pass;
     s->packed = s->whole = pla_source_packed(s->source, p,
                                              !copy   ? KEEP_NONE
                                              : lists ? KEEP_BESIDE_LISTS
@@ -67,6 +68,17 @@ static void take_route(scanner *s, route r)
         leave_route(s);
     else
         s->route = r;
+}
+
+void pla_scanner_resume(scanner *s, const experience *e)
+{
+    s->one_pass = true;
+    if (!e->choice.review)
+        return;
+    s->choice = e->choice;
+    s->updater->tally = e->done;
+    s->reviewed = e->reviewed;
+    take_route(s, s->choice.route);
 }
 
 static tally recent_work(scanner *s)
@@ -109,7 +121,7 @@ static void review(scanner *s, double passes)
 
 static void plan_screens(scanner *s)
 {
-    if (s->route >= BY_LANES || s->reordered || s->updater->rule.joint)
+    if (s->route >= BY_LANES || s->reordered || s->one_pass || s->updater->rule.joint)
         return;
     if (s->screens.count ||
         (s->choice.screen_rate > 0 && pla_screens_open(&s->screens, &s->filter, s->count, s->packed,
@@ -190,7 +202,7 @@ size_t pla_scanner_advance(scanner *s, size_t place, double passes)
     if (place == 0 || (place % MAX_BLOCK == 0 && !s->screens.count))
         review(s, passes);
     if (s->choice.anchor && s->route == BY_BYTES && s->count == 1 && !s->reordered &&
-        s->rows.data.x.features >= MAX_LANES)
+        !s->one_pass && s->rows.data.x.features >= MAX_LANES)
         pla_filter_anchor(&s->filter, &s->rows, &s->memory);
     if (place == 0)
         plan_screens(s);

@@ -7,6 +7,13 @@
 #include "core/scan/lanes.h"
 #include "core/scan/screened.h"
 
+/* What a scanner has found out about routes, for a later one on like rows. It starts as zeros. */
+typedef struct experience {
+    choice choice;
+    tally done;
+    tally reviewed;
+} experience;
+
 typedef struct scanner {
     updater *updater;
     classifier *classifiers;
@@ -15,6 +22,7 @@ typedef struct scanner {
     sequence rows;
     uint64_t passes; /* that have begun */
     bool exact_sums;
+    bool one_pass;  /* so nothing that is prepared from the weights would be used again */
     bool reordered; /* the order is not the source's, and may change between passes */
 
     policy_fn *policy;
@@ -37,6 +45,14 @@ typedef struct scanner {
 void pla_scanner_open(scanner *s, updater *u, classifier *classifiers, size_t count, source *from,
                       const uint32_t *order, policy_fn *policy, tally *totals);
 void pla_scanner_close(scanner *s);
+
+/* Has a scanner that was just opened, and will make one pass, go on from where another left off. */
+void pla_scanner_resume(scanner *s, const experience *e);
+
+static inline experience scanner_experience(const scanner *s)
+{
+    return (experience){s->choice, s->updater->tally, s->reviewed};
+}
 
 /* Makes some visits from `place` with every classifier that is running, and returns the next place.
  * A pass starts at 0. `passes` is the most that are left, with this one. Joint classes stop

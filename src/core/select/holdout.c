@@ -75,12 +75,11 @@ static pla_status try_setting(void *context, size_t index, const pla_options *op
     return status;
 }
 
-static size_t baseline_errors(const division *parts, class_list classes, size_t *sizes)
+static size_t baseline_errors(const division *parts, class_list classes, double *sizes)
 {
     size_t largest = 0;
     size_t errors = 0;
-    for (size_t i = 0; i < parts->kept.x.rows; i++)
-        sizes[pla_class_index(classes, parts->kept.labels[i])]++;
+    pla_classes_count(&parts->kept, classes, sizes);
     for (size_t k = 1; k < classes.count; k++)
         largest = sizes[k] > sizes[largest] ? k : largest;
     for (size_t i = 0; i < parts->held.x.rows; i++)
@@ -93,7 +92,7 @@ static pla_status try_on_part(const experiment *e, size_t index, const pla_optio
 {
     const task *t = e->task;
     division parts;
-    size_t *sizes = pla_pool_zeros(memory, t->classes.count, sizeof *sizes);
+    double *sizes = pla_pool_zeros(memory, t->classes.count, sizeof *sizes);
     TRY(pla_split_rows(&t->data, e->list, &e->split, index, memory, &parts, error));
     part p = {e, pla_task_part(t, &parts.kept), parts.held, parts.held,
               e->outcomes + index * e->count};

@@ -6,11 +6,9 @@ static void fill_model(const held_out *held, const classifier *c, const history 
 {
     for (size_t k = 0; k < m->classifiers; k++) {
         pla_trainer_record(&c[k], &h[k], held->keep, m, k);
-        plane p = classifier_plane(m, k);
-        pla_trainer_weights(&c[k], &h[k], held->keep, 0, m->features, p.w);
-        pla_scaling_fold(*held->scaling, m->features, &p);
-        m->bias[k] = p.bias;
+        pla_trainer_weights(&c[k], &h[k], held->keep, 0, m->features, classifier_plane(m, k).w);
     }
+    pla_model_fold(m, *held->scaling);
 }
 
 /* A classifier alone is a model of two classes, of which the later is its own. */

@@ -27,8 +27,8 @@ static pla_status check_labels(const samples *data, class_list classes, pla_erro
         if (gapless ? label < lowest || label > highest
                     : pla_class_index(classes, label) == classes.count)
             return FAIL(error, PLA_ERROR_DATA,
-                        "the label of row %zu, %" PRId32 ", is not a class of the starting model",
-                        i + 1, label);
+                        "the label of row %zu, %" PRId32 ", is not a class of the model", i + 1,
+                        label);
     }
     return PLA_OK;
 }

@@ -28,7 +28,7 @@ static pla_status prepare_rows(training *t, sequence *rows, pla_error *error)
     const size_t bad =
         o->standardize ? pla_scaling_fit(x, &t->memory, &t->job.scaling) : x->features;
     if (bad < x->features)
-        return FAIL(error, PLA_ERROR_OVERFLOW, "feature %zu overflows when it is standardized",
+        return FAIL(error, PLA_ERROR_OVERFLOW, STANDARDIZING_OVERFLOWS,
                     given_feature(t->task, bad) + 1);
     TRY(pla_weigh_samples(&t->data, t->task->classes, o, &t->memory, error));
     *rows = in_row_order(&t->data, t->job.scaling);
@@ -98,14 +98,10 @@ static void fill_model(const training *t, pla_model *m, pla_keep keep)
             pla_trainer_weights(&j->classifiers[k], &j->histories[k], keep, s.first, s.end,
                                 classifier_plane(m, k).w);
         pla_trainer_record(&j->classifiers[k], &j->histories[k], keep, m, k);
-        plane p = classifier_plane(m, k);
-        pla_scaling_fold(j->scaling, m->features, &p);
-        m->bias[k] = p.bias;
         if (j->row_numbers && m->last_rows[k])
             m->last_rows[k] = 1 + j->row_numbers[m->last_rows[k] - 1];
     }
-    /* From +0, only a quotient that underflows can give -0. */
-    m->no_negative_zero = !j->scaling.sd;
+    pla_model_fold(m, j->scaling);
     memmove(m->written, t->last->written, j->count * m->pages);
 }
 
@@ -189,10 +185,8 @@ pla_status pla_train_task(const task *given, const pla_options *options, hooks h
                           pla_error *error)
 {
     pla_options o = *options;
-    if (o.keep == PLA_KEEP_AUTO && l1_share(&o) > 0) /* an average would lose the zeros */
-        o.keep = PLA_KEEP_LAST;
-    const bool averages = o.keep == PLA_KEEP_AUTO || o.keep == PLA_KEEP_AVERAGE;
-    if (h.gives_last)
+    const bool averages = wants_average(&o);
+    if (h.gives_last || (o.keep == PLA_KEEP_AUTO && !averages))
         o.keep = PLA_KEEP_LAST;
     training t = {given, given->data, .judged = averages ? PLA_KEEP_AVERAGE : PLA_KEEP_LAST,
                   .job = {&o, h, .monitor = MONITOR(options->progress, options->context)}};

@@ -250,10 +250,15 @@ void pla_trainer_weights(const classifier *c, const history *h, pla_keep keep, s
     }
 }
 
+double pla_trainer_bias(const classifier *c, const history *h, pla_keep keep)
+{
+    return c->plane.bias - (keep == PLA_KEEP_AVERAGE ? h->sums.bias / visits_of(h) : 0);
+}
+
 void pla_trainer_record(const classifier *c, const history *h, pla_keep keep, pla_model *m,
                         size_t k)
 {
-    m->bias[k] = c->plane.bias - (keep == PLA_KEEP_AVERAGE ? h->sums.bias / visits_of(h) : 0);
+    m->bias[k] = pla_trainer_bias(c, h, keep);
     m->last_rows[k] = h->last_row;
     m->reports[k] = (pla_report){h->stop, keep, h->epochs, h->reported_updates};
     if (!h->stopped) {

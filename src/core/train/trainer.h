@@ -108,7 +108,9 @@ void pla_trainer_tick(trainer *t, double work, double done);
 void pla_trainer_weights(const classifier *c, const history *h, pla_keep keep, size_t first,
                          size_t end, double *out);
 
-/* Gives classifier k of `m` the bias that goes with those weights, and its report. */
+double pla_trainer_bias(const classifier *c, const history *h, pla_keep keep);
+
+/* Gives classifier k of `m` that bias, and its report. */
 void pla_trainer_record(const classifier *c, const history *h, pla_keep keep, pla_model *m,
                         size_t k);
 

@@ -1,22 +1,12 @@
-/* The public trainer, which its caller feeds. */
+#include "core/train/fed.h"
+
 #include "core/base/error.h"
 #include "core/base/float_mode.h"
 #include "core/base/options.h"
-#include "core/base/parallel.h"
-#include "core/train/job.h"
+#include "core/train/pass.h"
 #include "core/train/task.h"
 
 #include <math.h>
-
-struct pla_trainer {
-    pla_options options;
-    pla_model *last; /* holds the weights, and the marks for both models; not the biases */
-    pla_model *sums; /* NULL if there is no average */
-    classifier *classifiers;
-    history *histories;
-    pla_status failure;
-    pool memory;
-};
 
 void pla_trainer_free(pla_trainer *stream)
 {
@@ -42,6 +32,22 @@ static pla_status start(pla_trainer *s, const pla_model *from, pla_error *error)
     return pla_pool_status(&s->memory, error);
 }
 
+pla_status pla_fed_open(const pla_model *from, const pla_options *o, pla_trainer **stream,
+                        pla_error *error)
+{
+    pool memory = {0};
+    pla_trainer *s = pla_pool_array(&memory, 1, sizeof *s);
+    if (!s)
+        return pla_pool_status(&memory, error);
+    *s = (pla_trainer){.options = *o, .memory = memory};
+    const pla_status status = start(s, from, error);
+    if (status)
+        pla_trainer_free(s);
+    else
+        *stream = s;
+    return status;
+}
+
 IN_DEFAULT_MODE pla_status create(const pla_model *from, const pla_options *given,
                                   pla_trainer **stream, pla_error *error)
 {
@@ -56,17 +62,7 @@ IN_DEFAULT_MODE pla_status create(const pla_model *from, const pla_options *give
         return FAIL(error, PLA_ERROR_ARGUMENT,
                     "balancing, standardizing, early stopping, batch steps and the pocket need all "
                     "the rows at once");
-    pool memory = {0};
-    pla_trainer *s = pla_pool_array(&memory, 1, sizeof *s);
-    if (!s)
-        return pla_pool_status(&memory, error);
-    *s = (pla_trainer){.options = o, .memory = memory};
-    const pla_status status = start(s, from, error);
-    if (status)
-        pla_trainer_free(s);
-    else
-        *stream = s;
-    return status;
+    return pla_fed_open(from, &o, stream, error);
 }
 
 pla_status pla_trainer_create(const pla_model *start, const pla_options *options,
@@ -84,27 +80,23 @@ static pla_status check_usable(const pla_trainer *s, pla_error *error)
                       : PLA_OK;
 }
 
-typedef struct feeding {
-    pla_trainer *stream;
-    source source;
-    monitor monitor;
-} feeding;
-
-static void feed_share(void *context, size_t first, size_t end)
+pla_status pla_fed_visit(pla_trainer *s, sequence rows, const pla_options *o, experience *known,
+                         pla_error *error)
 {
-    feeding *f = context;
-    pla_trainer *s = f->stream;
-    const matrix *x = &f->source.rows.data.x;
-    trainer t;
-    scanner rows;
-    pla_trainer_open(&t, &s->options, s->classifiers + first, s->histories + first, end - first,
-                     &f->monitor, (double)(end - first) / (double)s->last->classifiers);
-    pla_updater_attach(&t.updater, &f->source.rows, NULL);
-    pla_scanner_open(&rows, &t.updater, t.classifiers, t.count, &f->source, NULL, pla_policy, NULL);
-    pla_trainer_visit(&t, &rows, 1);
-    pla_scanner_close(&rows);
-    for (size_t k = first; k < end && t.updater.tally.mistakes; k++)
+    const matrix *x = &rows.data.x;
+    source from;
+    pla_source_start(&from, rows, 0);
+    const single_pass p = {o,     s->last->classifiers, s->classifiers, s->histories,
+                           &from, .passes = 1,          .known = known};
+    const uint64_t before = s->updates;
+    s->failure = pla_make_pass(&p, error);
+    pla_source_finish(&from);
+    s->updates = 0;
+    for (size_t k = 0; k < p.count; k++)
+        s->updates += s->classifiers[k].updates;
+    for (size_t k = 0; k < p.count && s->updates != before; k++)
         pla_model_touch(s->last, k, x->form, all_entries(x));
+    return s->failure;
 }
 
 IN_DEFAULT_MODE pla_status feed(pla_trainer *s, const pla_data *batch, pla_error *error)
@@ -116,18 +108,10 @@ IN_DEFAULT_MODE pla_status feed(pla_trainer *s, const pla_data *batch, pla_error
         return pla_matrix_check_finite(&data.x, 0, data.x.rows, error);
     pool weights = {0};
     TRY(pla_weigh_samples(&data, s->last->classes, &s->options, &weights, error));
-    feeding f;
-    f.stream = s;
-    f.monitor = MONITOR(s->options.progress, s->options.context);
-    pla_source_start(&f.source, in_row_order(&data, (scaling){0}), 0);
-    const size_t count = s->last->classifiers;
-    const double cost = (double)data.x.rows * row_cost(&data.x);
-    const unsigned threads = is_joint(&s->options, count) ? 1 : s->options.threads;
-    pla_parallel(pla_useful_threads(threads, count, cost), count, feed_share, &f);
-    pla_source_finish(&f.source);
+    const pla_status status =
+        pla_fed_visit(s, in_row_order(&data, (scaling){0}), &s->options, &(experience){0}, error);
     pla_pool_release(&weights);
-    s->failure = pla_explain_failure(&f.monitor, &data.x, error);
-    return s->failure;
+    return status;
 }
 
 pla_status pla_trainer_feed(pla_trainer *stream, const pla_data *batch, pla_error *error)
