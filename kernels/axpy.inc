@@ -84,3 +84,7 @@ static void NAME(axpy)(size_t n, REAL a, const REAL *x, REAL *y)
 {
     NAME(axpy_any)(n, a, x, y);
 }
+
+#define FIXED(length) PASTE(NAME(axpy), length),
+ENTRIES(NAME(axpy)) = {UP_TO_32(FIXED) NAME(axpy)};
+#undef FIXED

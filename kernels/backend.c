@@ -1,5 +1,5 @@
-/* One backend: the public kernels over one vocabulary. The build compiles this once for each
- * instruction set, and names it in BACKEND. */
+/* One backend: the public floating-point kernels over one vocabulary. The build compiles this once
+ * for each instruction set, and names it in BACKEND. */
 #include "backend.h"
 
 #include "vocabulary.h"
@@ -18,30 +18,49 @@ enum {
                                   : 2 /* as the registers allow */
 };
 
-#define FORMAT f32
+#define PRECISION f32
 #define REAL float
 #define VECTOR f32v
 #define LANES F32_LANES
 #define STORE_SUMS(out, vectors) group_store(out, f32_sums(vectors))
+
+#define FORMAT f32
+#define ELEMENT float
+#define VALUE
+#define IS_NARROW 0
+#define EXACT_PRODUCTS 0
 #include "real.inc"
 
-#define FORMAT f64
+#define FORMAT f16
+#define ELEMENT uint16_t
+#define VALUE f16_value
+#define IS_NARROW 1
+#define EXACT_PRODUCTS 1
+#include "real.inc"
+
+/* These products have few enough digits, but may overflow or underflow. */
+#define FORMAT bf16
+#define ELEMENT uint16_t
+#define VALUE bf16_value
+#define IS_NARROW 1
+#define EXACT_PRODUCTS 0
+#include "real.inc"
+
+#undef PRECISION
+#undef REAL
+#undef VECTOR
+#undef LANES
+#undef STORE_SUMS
+
+#define PRECISION f64
 #define REAL double
 #define VECTOR f64v
 #define LANES F64_LANES
 #define STORE_SUMS(out, vectors) f64_sums(vectors, out)
+
+#define FORMAT f64
+#define ELEMENT double
+#define VALUE
+#define IS_NARROW 0
+#define EXACT_PRODUCTS 0
 #include "real.inc"
-
-#define DOT_F32(length) dot_f32_##length,
-#define DOT_F64(length) dot_f64_##length,
-#define AXPY_F32(length) axpy_f32_##length,
-#define AXPY_F64(length) axpy_f64_##length,
-
-const backend PASTE(pla_table, BACKEND) = {
-    .dot_f32 = {UP_TO_32(DOT_F32) dot_f32},
-    .dot_f64 = {UP_TO_32(DOT_F64) dot_f64},
-    .axpy_f32 = {UP_TO_32(AXPY_F32) axpy_f32},
-    .axpy_f64 = {UP_TO_32(AXPY_F64) axpy_f64},
-    .dot_rows_f32 = dot_rows_f32,
-    .dot_rows_f64 = dot_rows_f64,
-};

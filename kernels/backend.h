@@ -1,4 +1,4 @@
-/* The table of public kernels that each instruction set fills in. */
+/* The public kernels that each instruction set supplies. */
 #ifndef PLA_KERNELS_BACKEND_H
 #define PLA_KERNELS_BACKEND_H
 
@@ -13,30 +13,38 @@ static inline size_t length_class(size_t n)
     return smaller(n, ANY_LENGTH);
 }
 
-typedef struct backend {
-    /* By length_class(n). */
-    float (*dot_f32[LENGTH_CLASSES])(size_t n, const float *x, const float *y);
-    double (*dot_f64[LENGTH_CLASSES])(size_t n, const double *x, const double *y);
-    void (*axpy_f32[LENGTH_CLASSES])(size_t n, float a, const float *x, float *y);
-    void (*axpy_f64[LENGTH_CLASSES])(size_t n, double a, const double *x, double *y);
+/* Each kernel has its own array of entries in each backend, so that a linker can leave out those
+ * that a program never calls. It has one entry, or one for each length_class(n). */
+#define ENTRIES_OF(kernel, backend) pla_##kernel##_##backend
+#define DEFINE_ENTRIES(kernel, backend) kernel##_fn *const ENTRIES_OF(kernel, backend)[]
+#define EXPAND_ENTRIES(kernel, backend) DEFINE_ENTRIES(kernel, backend)
+#define ENTRIES(kernel) EXPAND_ENTRIES(kernel, BACKEND)
 
-    void (*dot_rows_f32)(size_t rows, size_t n, const float *x, size_t stride, size_t vectors,
-                         const float *w, float *out);
-    void (*dot_rows_f64)(size_t rows, size_t n, const double *x, size_t stride, size_t vectors,
-                         const double *w, double *out);
-} backend;
+#define DECLARE_KERNELS(format, element, sum)                                                      \
+    typedef sum dot_##format##_fn(size_t n, const element x[], const element y[]);                 \
+    typedef void dot_rows_##format##_fn(size_t rows, size_t n, const element x[], size_t stride,   \
+                                        size_t vectors, const element w[], sum out[]);
+
+DECLARE_KERNELS(f32, float, float)
+DECLARE_KERNELS(f64, double, double)
+DECLARE_KERNELS(f16, uint16_t, float)
+DECLARE_KERNELS(bf16, uint16_t, float)
+DECLARE_KERNELS(i8, int8_t, int64_t)
+typedef void axpy_f32_fn(size_t n, float a, const float *x, float *y);
+typedef void axpy_f64_fn(size_t n, double a, const double *x, double *y);
 
 /* From the least preferred to the most. */
 enum { SCALAR, SSE2, AVX2, AVX512, NEON, BACKEND_COUNT };
 
-/* The backends in this build, as `each(index, name)`. */
+/* The backends in this build, as `each(index, name, ...)`. */
 #if defined(PLA_HAVE_X86)
-#define BUILT_BACKENDS(each)                                                                       \
-    each(SCALAR, scalar) each(SSE2, sse2) each(AVX2, avx2) each(AVX512, avx512)
+#define BUILT_BACKENDS(each, ...)                                                                  \
+    each(SCALAR, scalar, __VA_ARGS__) each(SSE2, sse2, __VA_ARGS__) each(AVX2, avx2, __VA_ARGS__)  \
+        each(AVX512, avx512, __VA_ARGS__)
 #elif defined(PLA_HAVE_NEON)
-#define BUILT_BACKENDS(each) each(SCALAR, scalar) each(NEON, neon)
+#define BUILT_BACKENDS(each, ...) each(SCALAR, scalar, __VA_ARGS__) each(NEON, neon, __VA_ARGS__)
 #else
-#define BUILT_BACKENDS(each) each(SCALAR, scalar)
+#define BUILT_BACKENDS(each, ...) each(SCALAR, scalar, __VA_ARGS__)
 #endif
 
 /* The backend that the kernels use. */

@@ -7,23 +7,31 @@
  * Sums start at -0 here, since adding that changes nothing and the compiler leaves it out. By
  * definition they start at +0, which differs only in that no result is -0. So callers add 0. */
 
-INLINE VECTOR NAME(products)(const REAL *x, const REAL *y)
+INLINE VECTOR NAME(products)(const ELEMENT *x, const ELEMENT *y)
 {
-    return WORD(load)(x) * WORD(load)(y);
+    return LOAD(x) * LOAD(y);
+}
+
+/* Fusing changes nothing where the product is exact. */
+INLINE VECTOR NAME(add_product)(VECTOR sum, VECTOR a, VECTOR b)
+{
+    if (EXACT_PRODUCTS)
+        return WORD(mul_add)(sum, a, b);
+    return sum + a * b;
 }
 
 /* The products of the n % LANES > 0 elements after the `whole` vectors. */
-INLINE VECTOR NAME(last_products)(size_t whole, size_t n, const REAL *x, const REAL *y)
+INLINE VECTOR NAME(last_products)(size_t whole, size_t n, const ELEMENT *x, const ELEMENT *y)
 {
     if (whole)
         return WORD(last_lanes)(NAME(products)(x + n - LANES, y + n - LANES), n % LANES);
-    return WORD(load_first)(x, n) * WORD(load_first)(y, n);
+    return LOAD_FIRST(x, n) * LOAD_FIRST(y, n);
 }
 
 /* For each of `height` rows, folds `count` vectors of lanes into one. `whole` is n / LANES, and
  * best a constant. `before` is NULL, or the products that precede a single row. */
 INLINE void NAME(fold_lanes)(size_t count, size_t height, size_t whole, size_t n,
-                             const REAL *const *x, const REAL *w, const VECTOR *before,
+                             const ELEMENT *const *x, const ELEMENT *w, const VECTOR *before,
                              VECTOR *folded)
 {
     const size_t lead = whole % count;
@@ -45,7 +53,8 @@ INLINE void NAME(fold_lanes)(size_t count, size_t height, size_t whole, size_t n
         for (size_t k = 0; k < count; k++) {
             UNROLLED
             for (size_t r = 0; r < height; r++)
-                sums[r][k] += NAME(products)(x[r] + j + k * LANES, w + j + k * LANES);
+                sums[r][k] = NAME(add_product)(sums[r][k], LOAD(x[r] + j + k * LANES),
+                                               LOAD(w + j + k * LANES));
         }
     }
     UNROLLED
@@ -60,12 +69,12 @@ INLINE void NAME(fold_lanes)(size_t count, size_t height, size_t whole, size_t n
 }
 
 /* The finished sum for a constant n <= 8, without the cost of a partial vector. */
-INLINE REAL NAME(dot_few)(size_t n, const REAL *x, const REAL *y)
+INLINE REAL NAME(dot_few)(size_t n, const ELEMENT *x, const ELEMENT *y)
 {
     REAL sums[8] = {0};
     UNROLLED
     for (size_t j = 0; j < n; j++)
-        sums[j] = x[j] * y[j];
+        sums[j] = VALUE(x[j]) * VALUE(y[j]);
     UNROLLED
     for (size_t j = 7; j > 0; j--)
         if (j < n)

@@ -1,23 +1,34 @@
-# Each backend is backend.c, compiled over one vocabulary with that instruction set's flags.
-backends = [{'name': 'scalar', 'flags': ['-fno-tree-vectorize', '-fno-tree-slp-vectorize']}]
+# Each backend is backend.c and bytes.c, compiled over one vocabulary with that instruction set's
+# flags. CMakeLists.txt reads these lists too.
+x86_backends = ['scalar', 'sse2', 'avx2', 'avx512']
+neon_backends = ['scalar', 'neon']
+scalar_flags = ['-fno-tree-vectorize', '-fno-tree-slp-vectorize']
+sse2_flags = ['-msse2']
+avx2_flags = ['-mavx2', '-mfma', '-mf16c']
+avx512_flags = ['-mavx512f', '-mavx512bw', '-mavx512dq', '-mavx512vl', '-mfma']
+neon_flags = []
+# What the widest backend adds, to compile bytes.c again with an integer dot product.
+avx512_dot_flags = ['-mavx512vnni']
+neon_dot_flags = ['-march=armv8.2-a+dotprod']
+template_flags = ['-Wno-psabi', '-fno-trapping-math']
+# gcc's first scheduling pass hoists so many loads that the sums spill.
+gcc_neon_flags = ['-fno-schedule-insns']
+# These let a linker leave out the kernels that a program never calls.
+section_flags = ['-ffunction-sections', '-fdata-sections']
+
+backend_names = ['scalar']
 dispatch_args = []
 if host_machine.cpu_family() == 'x86_64'
-  backends += [
-    {'name': 'sse2', 'flags': ['-msse2']},
-    {'name': 'avx2', 'flags': ['-mavx2', '-mfma']},
-    {'name': 'avx512',
-     'flags': ['-mavx512f', '-mavx512bw', '-mavx512dq', '-mavx512vl', '-mfma']},
-  ]
+  backend_names = x86_backends
   dispatch_args += '-DPLA_HAVE_X86'
 elif host_machine.cpu_family() == 'aarch64' and host_machine.endian() == 'little'
-  # gcc's first scheduling pass hoists so many loads that the sums spill.
-  backends += [{'name': 'neon',
-                'flags': cc.get_id() == 'gcc' ? ['-fno-schedule-insns'] : []}]
+  backend_names = neon_backends
+  neon_flags += cc.get_id() == 'gcc' ? gcc_neon_flags : []
   dispatch_args += '-DPLA_HAVE_NEON'
 endif
 
 simde = dependency('simde', required: false, include_type: 'system')
-if backends.length() > 1
+if backend_names.length() > 1
   # Debian's SIMDe has no pkg-config file.
   cc.has_header('simde/simde-common.h', dependencies: simde, required: true)
 endif
@@ -26,7 +37,7 @@ endif
 kernel_optimization = {'none': '3', 'thread': '1'}.get(get_option('b_sanitize'), '0')
 
 kernel_parts = [static_library('dispatch', 'dispatch.c',
-  c_args: dispatch_args,
+  c_args: dispatch_args + section_flags,
   include_directories: public_include,
   gnu_symbol_visibility: 'hidden',
   pic: true,
@@ -41,10 +52,19 @@ backend_settings = {
   'override_options': ['optimization=' + kernel_optimization, 'b_lto=false'],
 }
 backend_args = {}
-foreach backend : backends
-  name = backend['name']
-  args = backend['flags'] + cc.get_supported_arguments('-Wno-psabi', '-fno-trapping-math')
-  args += ['-DVOCABULARY="isa/@0@.h"'.format(name), '-DBACKEND=' + name]
-  backend_args += {name: args}
-  kernel_parts += static_library(name, 'backend.c', c_args: args, kwargs: backend_settings)
+backends = []
+foreach name : backend_names
+  backends += {'name': name, 'flags': get_variable(name + '_flags')}
+  args = get_variable(name + '_flags') + template_flags + ['-DVOCABULARY="isa/@0@.h"'.format(name)]
+  backend_args += {name: args + ['-DBACKEND=' + name]}
+  kernel_parts += static_library(name, 'backend.c', 'bytes.c',
+    c_args: backend_args[name] + section_flags,
+    kwargs: backend_settings,
+  )
+  if is_variable(name + '_dot_flags')
+    kernel_parts += static_library(name + '_dot', 'bytes.c',
+      c_args: args + get_variable(name + '_dot_flags') + section_flags + ['-DBACKEND=@0@_dot'.format(name)],
+      kwargs: backend_settings,
+    )
+  endif
 endforeach

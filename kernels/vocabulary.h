@@ -4,6 +4,7 @@
 #define PLA_KERNELS_VOCABULARY_H
 
 #include "common.h"
+#include "halves.h"
 
 #include VOCABULARY
 
@@ -45,7 +46,64 @@ INLINE size_t partner(size_t k)
 
 DEFINE_LOAD_AND_STORE(f32, f32v, float)
 DEFINE_LOAD_AND_STORE(f64, f64v, double)
+DEFINE_LOAD_AND_STORE(i8, i8v, int8_t)
 DEFINE_LOAD_AND_STORE(i16, i16v, int16_t)
 DEFINE_LOAD_AND_STORE(group, group, float)
+
+/* Loads by the type of the elements: whole vectors, and the first 0 < n < lanes of one. */
+
+INLINE f32v f32_load_f32(const float *p)
+{
+    return f32_load(p);
+}
+
+INLINE f32v f32_load_f32_first(const float *p, size_t n)
+{
+    return f32_load_first(p, n);
+}
+
+INLINE f64v f64_load_f64(const double *p)
+{
+    return f64_load(p);
+}
+
+INLINE f64v f64_load_f64_first(const double *p, size_t n)
+{
+    return f64_load_first(p, n);
+}
+
+#define DEFINE_LOAD_FIRST(name, element)                                                           \
+    INLINE f32v f32_load_##name##_first(const element p[], size_t n)                               \
+    {                                                                                              \
+        element padded[F32_LANES] = {0};                                                           \
+        copy_few(padded, p, n * sizeof *p);                                                        \
+        return f32_load_##name(padded);                                                            \
+    }
+
+/* Fewer than 32 bytes. A call to memcpy would spill every vector. */
+INLINE void copy_few(void *to, const void *from, size_t bytes)
+{
+    UNROLLED
+    for (size_t bit = 0; bit < 5; bit++) {
+        const size_t piece = (size_t)1 << bit;
+        const size_t at = bytes & (0 - 2 * piece);
+        if (piece < sizeof(f32v) / 2 && (bytes & piece))
+            memcpy((char *)to + at, (const char *)from + at, piece);
+    }
+}
+
+DEFINE_LOAD_FIRST(f16, uint16_t)
+DEFINE_LOAD_FIRST(bf16, uint16_t)
+DEFINE_LOAD_FIRST(i8, int8_t)
+
+INLINE int32_t i32_sum(i32v v)
+{
+    int32_t lanes[F32_LANES];
+    memcpy(lanes, &v, sizeof lanes);
+    int32_t sum = 0;
+    for (size_t k = 0; k < F32_LANES; k++)
+        sum += lanes[k];
+    return sum;
+}
 
 #endif

@@ -9,6 +9,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #if defined(__GNUC__)
 #define PLA_API __attribute__((visibility("default")))
@@ -25,6 +26,14 @@ extern "C" {
 PLA_API float pla_dot_f32(size_t n, const float *x, const float *y);
 PLA_API double pla_dot_f64(size_t n, const double *x, const double *y);
 
+/* The bits of pla_dot_f32 on the widened values. Each element holds the bits of an IEEE binary16
+ * number, or of a bfloat16, which is the upper half of a float. */
+PLA_API float pla_dot_f16(size_t n, const uint16_t *x, const uint16_t *y);
+PLA_API float pla_dot_bf16(size_t n, const uint16_t *x, const uint16_t *y);
+
+/* The exact sum, at any length. */
+PLA_API int64_t pla_dot_i8(size_t n, const int8_t *x, const int8_t *y);
+
 /* y[i] += a * x[i], with the product rounded before the sum. x and y may be the same array, but
  * may not otherwise overlap. */
 PLA_API void pla_axpy_f32(size_t n, float a, const float *x, float *y);
@@ -40,6 +49,14 @@ PLA_API void pla_dot_rows_f32(size_t rows, size_t n, const float *x, size_t stri
                               const float *w, float *out);
 PLA_API void pla_dot_rows_f64(size_t rows, size_t n, const double *x, size_t stride, size_t vectors,
                               const double *w, double *out);
+
+/* The bits of pla_dot_rows_f32 on the widened values, and for int8 the exact sums. */
+PLA_API void pla_dot_rows_f16(size_t rows, size_t n, const uint16_t *x, size_t stride,
+                              size_t vectors, const uint16_t *w, float *out);
+PLA_API void pla_dot_rows_bf16(size_t rows, size_t n, const uint16_t *x, size_t stride,
+                               size_t vectors, const uint16_t *w, float *out);
+PLA_API void pla_dot_rows_i8(size_t rows, size_t n, const int8_t *x, size_t stride, size_t vectors,
+                             const int8_t *w, int64_t *out);
 
 /* Backends. The best one that the CPU and the OS support is used, unless the environment variable
  * PLA_BACKEND names another. All names returned are static strings, and all four calls are

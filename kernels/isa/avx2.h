@@ -1,4 +1,4 @@
-/* The vocabulary for AVX2 with FMA. scalar.h says what each word means. */
+/* The vocabulary for AVX2 with FMA and F16C. scalar.h says what each word means. */
 #ifndef PLA_ISA_AVX2_H
 #define PLA_ISA_AVX2_H
 
@@ -15,6 +15,7 @@ enum { F32_LANES = 8, F64_LANES = 4, I16_LANES = 16, REGISTERS = 16 };
 
 typedef simde__m256 f32v;
 typedef simde__m256d f64v;
+typedef int8_t i8v __attribute__((vector_size(32)));
 typedef int16_t i16v __attribute__((vector_size(32)));
 typedef uint32_t i32v __attribute__((vector_size(32)));
 
@@ -68,6 +69,27 @@ static inline f32v f32_load_u8_first(const uint8_t *p, size_t n)
     return simde_mm256_cvtepi32_ps(simde_mm256_cvtepu8_epi32(load_bytes(p, n)));
 }
 
+static inline f32v f32_load_f16(const uint16_t *p)
+{
+    return _mm256_cvtph_ps(simde_mm_loadu_si128((const void *)p));
+}
+
+static inline f32v f32_load_bf16(const uint16_t *p)
+{
+    /* Loading into both halves is free, and leaves one shuffle that crosses neither. */
+    const i32v places = {0x0100ffff, 0x0302ffff, 0x0504ffff, 0x0706ffff,
+                         0x0908ffff, 0x0b0affff, 0x0d0cffff, 0x0f0effff};
+    return (f32v)simde_mm256_shuffle_epi8(
+        simde_mm256_broadcastsi128_si256(simde_mm_loadu_si128((const void *)p)),
+        (simde__m256i)places);
+}
+
+static inline f32v f32_load_i8(const int8_t *p)
+{
+    return simde_mm256_cvtepi32_ps(
+        simde_mm256_cvtepi8_epi32(simde_mm_loadl_epi64((const void *)p)));
+}
+
 static inline f64v f64_load_f32(const float *p)
 {
     return simde_mm256_cvtps_pd(simde_mm_loadu_ps(p));
@@ -103,6 +125,11 @@ static inline f64v f64_mul_add(f64v sum, f64v a, f64v b)
 static inline i32v i16_mul_add(i32v sum, i16v a, i16v b)
 {
     return sum + (i32v)simde_mm256_madd_epi16((simde__m256i)a, (simde__m256i)b);
+}
+
+static inline i32v i8_mul_add(i32v sum, i8v a, i8v b)
+{
+    return i16_mul_add(sum, NEGATED_PAIRS(simde_mm256, simde__m256i, a, b), (i16v){0} - 1);
 }
 
 static inline float f32_sum(f32v v)

@@ -17,6 +17,7 @@ enum { F32_LANES = 16, F64_LANES = 8, I16_LANES = 32, REGISTERS = 32 };
 
 typedef simde__m512 f32v;
 typedef simde__m512d f64v;
+typedef int8_t i8v __attribute__((vector_size(64)));
 typedef int16_t i16v __attribute__((vector_size(64)));
 typedef uint32_t i32v __attribute__((vector_size(64)));
 
@@ -59,6 +60,23 @@ static inline f32v f32_load_u8_first(const uint8_t *p, size_t n)
         _mm512_cvtepu8_epi32(_mm_maskz_loadu_epi8((__mmask16)first_lanes(n), p)));
 }
 
+static inline f32v f32_load_f16(const uint16_t *p)
+{
+    return _mm512_cvtph_ps(simde_mm256_loadu_si256(p));
+}
+
+static inline f32v f32_load_bf16(const uint16_t *p)
+{
+    const i32v places = (i32v){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15} << 16;
+    return (f32v)_mm512_maskz_permutexvar_epi16(0xaaaaaaaa, (simde__m512i)places,
+                                                _mm512_castsi256_si512(simde_mm256_loadu_si256(p)));
+}
+
+static inline f32v f32_load_i8(const int8_t *p)
+{
+    return _mm512_cvtepi32_ps(_mm512_cvtepi8_epi32(simde_mm_loadu_si128((const void *)p)));
+}
+
 static inline f64v f64_load_f32(const float *p)
 {
     return _mm512_cvtps_pd(simde_mm256_loadu_ps(p));
@@ -92,6 +110,18 @@ static inline f64v f64_mul_add(f64v sum, f64v a, f64v b)
 static inline i32v i16_mul_add(i32v sum, i16v a, i16v b)
 {
     return sum + (i32v)simde_mm512_madd_epi16((simde__m512i)a, (simde__m512i)b);
+}
+
+static inline i32v i8_mul_add(i32v sum, i8v a, i8v b)
+{
+#ifdef __AVX512VNNI__
+    /* dpbusd takes one side unsigned, so a is raised by 128, and what that adds is taken off. */
+    const simde__m512i offset = _mm512_set1_epi8(INT8_MIN);
+    sum -= (i32v)_mm512_dpbusd_epi32(_mm512_setzero_si512(), offset, (simde__m512i)b);
+    return (i32v)_mm512_dpbusd_epi32((simde__m512i)sum, (simde__m512i)a ^ offset, (simde__m512i)b);
+#else
+    return i16_mul_add(sum, NEGATED_PAIRS(_mm512, simde__m512i, a, b), (i16v){0} - 1);
+#endif
 }
 
 static inline simde__m256 f32_halve(f32v v)

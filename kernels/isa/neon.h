@@ -1,5 +1,6 @@
 /* The vocabulary for NEON on aarch64. scalar.h says what each word means. SIMDe 0.7 lacks fused
- * multiply-add and square root under their NEON names, so those use the compiler's own. */
+ * multiply-add, square root and some widenings under their NEON names, so those use the compiler's
+ * own. */
 #ifndef PLA_ISA_NEON_H
 #define PLA_ISA_NEON_H
 
@@ -17,6 +18,7 @@ enum { F32_LANES = 4, F64_LANES = 2, I16_LANES = 8, GROUP_LANES = 4, REGISTERS =
 
 typedef simde_float32x4_t f32v;
 typedef simde_float64x2_t f64v;
+typedef simde_int8x16_t i8v;
 typedef simde_int16x8_t i16v;
 typedef simde_int32x4_t i32v;
 typedef simde_float32x4_t group;
@@ -67,6 +69,22 @@ static inline f32v f32_load_u8(const uint8_t *p)
     return f32_load_u8_first(p, 4);
 }
 
+static inline f32v f32_load_f16(const uint16_t *p)
+{
+    return vcvt_f32_f16(vreinterpret_f16_u16(simde_vld1_u16(p)));
+}
+
+static inline f32v f32_load_bf16(const uint16_t *p)
+{
+    return (f32v)vshll_n_u16(simde_vld1_u16(p), 16);
+}
+
+static inline f32v f32_load_i8(const int8_t *p)
+{
+    const simde_int8x8_t bytes = simde_vcreate_s8(load_few_bytes((const uint8_t *)p, 4));
+    return simde_vcvtq_f32_s32(simde_vmovl_s16(simde_vget_low_s16(simde_vmovl_s8(bytes))));
+}
+
 static inline f64v f64_load_f32(const float *p)
 {
     return simde_vcvt_f64_f32(simde_vld1_f32(p));
@@ -91,6 +109,16 @@ static inline i32v i16_mul_add(i32v sum, i16v a, i16v b)
 {
     return simde_vmlal_high_s16(simde_vmlal_s16(sum, simde_vget_low_s16(a), simde_vget_low_s16(b)),
                                 a, b);
+}
+
+static inline i32v i8_mul_add(i32v sum, i8v a, i8v b)
+{
+#ifdef __ARM_FEATURE_DOTPROD
+    return vdotq_s32(sum, a, b);
+#else
+    return vpadalq_s16(vpadalq_s16(sum, vmull_s8(vget_low_s8(a), vget_low_s8(b))),
+                       vmull_high_s8(a, b));
+#endif
 }
 
 static inline float f32_sum(f32v v)

@@ -6,6 +6,8 @@
 #ifndef PLA_ISA_SCALAR_H
 #define PLA_ISA_SCALAR_H
 
+#include "../halves.h"
+
 #include <math.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -15,6 +17,7 @@ enum { F32_LANES = 1, F64_LANES = 1, I16_LANES = 1, GROUP_LANES = 1, REGISTERS =
 
 typedef float f32v;
 typedef double f64v;
+typedef int8_t i8v;
 typedef int16_t i16v;
 typedef int32_t i32v;
 typedef float group; /* one float for each of GROUP_LANES rows */
@@ -50,6 +53,21 @@ static inline f32v f32_load_u8_first(const uint8_t *p, size_t n)
     return n ? (float)*p : 0;
 }
 
+static inline f32v f32_load_f16(const uint16_t *p)
+{
+    return f16_value(*p);
+}
+
+static inline f32v f32_load_bf16(const uint16_t *p)
+{
+    return bf16_value(*p);
+}
+
+static inline f32v f32_load_i8(const int8_t *p)
+{
+    return *p;
+}
+
 static inline f64v f64_load_f32(const float *p)
 {
     return *p;
@@ -81,8 +99,13 @@ static inline f64v f64_mul_add(f64v sum, f64v a, f64v b)
     return sum + a * b;
 }
 
-/* Adds every product to some lane of `sum`. */
+/* These two add every product to some lane of `sum`. */
 static inline i32v i16_mul_add(i32v sum, i16v a, i16v b)
+{
+    return sum + a * b;
+}
+
+static inline i32v i8_mul_add(i32v sum, i8v a, i8v b)
 {
     return sum + a * b;
 }

@@ -2,6 +2,7 @@
 #ifndef PLA_ISA_SSE2_H
 #define PLA_ISA_SSE2_H
 
+#include "../halves.h"
 #include "few_bytes.h"
 #include "x86_group.h"
 
@@ -13,6 +14,7 @@ enum { F32_LANES = 4, F64_LANES = 2, I16_LANES = 8, REGISTERS = 16 };
 
 typedef simde__m128 f32v;
 typedef simde__m128d f64v;
+typedef int8_t i8v __attribute__((vector_size(16)));
 typedef int16_t i16v __attribute__((vector_size(16)));
 typedef uint32_t i32v __attribute__((vector_size(16)));
 
@@ -79,6 +81,35 @@ static inline f32v f32_load_u8(const uint8_t *p)
     return f32_load_u8_first(p, 4);
 }
 
+/* As f16_value does. */
+static inline f32v f32_load_f16(const uint16_t *p)
+{
+    const i32v halves = (i32v)widen_shorts((i16v)simde_mm_loadl_epi64((const void *)p));
+    const i32v shifted = (halves & 0x7fff) << F16_SHIFT;
+    const i32v subnormal =
+        (i32v)simde_mm_cmplt_epi32((simde__m128i)shifted, simde_mm_set1_epi32(F16_LEAST_NORMAL));
+    const i32v finite =
+        (i32v)simde_mm_cmplt_epi32((simde__m128i)shifted, simde_mm_set1_epi32(F16_INFINITY));
+    const f32v magnitude =
+        (f32v)(shifted + (subnormal & F16_LEAST_NORMAL) + (~finite & F16_REBIAS) + F16_REBIAS) -
+        (f32v)(subnormal & (F16_LEAST_NORMAL + F16_REBIAS));
+    return (f32v)((i32v)magnitude | (halves & 0x8000) << 16);
+}
+
+static inline f32v f32_load_bf16(const uint16_t *p)
+{
+    return (f32v)simde_mm_unpacklo_epi16(simde_mm_setzero_si128(),
+                                         simde_mm_loadl_epi64((const void *)p));
+}
+
+static inline f32v f32_load_i8(const int8_t *p)
+{
+    const simde__m128i bytes =
+        simde_mm_cvtsi64_si128((int64_t)load_few_bytes((const uint8_t *)p, 4));
+    const simde__m128i pairs = simde_mm_unpacklo_epi8(bytes, bytes);
+    return simde_mm_cvtepi32_ps(simde_mm_srai_epi32(simde_mm_unpacklo_epi16(pairs, pairs), 24));
+}
+
 static inline f64v f64_load_f32(const float *p)
 {
     return simde_mm_cvtps_pd(load_two_floats(p));
@@ -102,6 +133,16 @@ static inline f64v f64_mul_add(f64v sum, f64v a, f64v b)
 static inline i32v i16_mul_add(i32v sum, i16v a, i16v b)
 {
     return sum + (i32v)simde_mm_madd_epi16((simde__m128i)a, (simde__m128i)b);
+}
+
+static inline i16v even_bytes(i8v v)
+{
+    return (i16v)simde_mm_slli_epi16((simde__m128i)v, 8) >> 8;
+}
+
+static inline i32v i8_mul_add(i32v sum, i8v a, i8v b)
+{
+    return i16_mul_add(i16_mul_add(sum, even_bytes(a), even_bytes(b)), (i16v)a >> 8, (i16v)b >> 8);
 }
 
 static inline float f32_sum(f32v v)

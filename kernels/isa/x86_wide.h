@@ -59,6 +59,13 @@ static inline float f32_highest256(simde__m256 v)
         simde_mm_max_ps(simde_mm256_castps256_ps128(v), simde_mm256_extractf128_ps(v, 1)));
 }
 
+/* Minus the sum of each pair of products of signed bytes, with the intrinsics of any width. maddubs
+ * takes one side unsigned, and saturates. So b is split into its sign bit and the rest: each part's
+ * pairs fit 16 bits, and so does their difference when it is taken this way round. */
+#define NEGATED_PAIRS(prefix, integers, a, b)                                                      \
+    ((i16v)prefix##_maddubs_epi16((integers)((b)&INT8_MIN), (integers)(a)) -                       \
+     (i16v)prefix##_maddubs_epi16((integers)((b)&INT8_MAX), (integers)(a)))
+
 /* Four floats from p, and four from `offset` further on. */
 static inline simde__m256 load_two_fours(const float *p, size_t offset)
 {

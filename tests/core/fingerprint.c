@@ -8,6 +8,7 @@
 #include <string.h>
 
 static const uint64_t RECORDED_KERNELS = 0xf1173f707681b9b0U;
+static const uint64_t RECORDED_NARROW = 0xe84f54e046e6c2f7U;
 static const uint64_t RECORDED_MODELS = 0xbaa41749f5c67cbdU;
 
 enum { LONGEST = 1400, ROWS = 7, VECTORS = 3 };
@@ -50,6 +51,39 @@ static uint64_t kernel_checksum(void)
     for (size_t n = 0; n <= LONGEST; n += n < 140 ? 1 : 97) {
         mix_kernels_f32(&sum, &g, n);
         mix_kernels_f64(&sum, &g, n);
+    }
+    return sum;
+}
+
+/* The mask leaves a 16-bit float finite. One vector and several take different loops. */
+#define MIX_NARROW(element, result, suffix, mask)                                                  \
+    static void mix_kernels_##suffix(uint64_t *sum, generator *g, size_t n)                        \
+    {                                                                                              \
+        static element x[(ROWS + VECTORS) * (LONGEST + 1) + 16];                                   \
+        result scores[ROWS * (VECTORS + 1)];                                                       \
+        const size_t from = n % 16;                                                                \
+        const size_t weights = from + ROWS * (n + 1);                                              \
+        for (size_t i = 0; i < weights + VECTORS * n; i++)                                         \
+            x[i] = (element)(random_bits(g) & (mask));                                             \
+        mix(sum, (double)pla_dot_##suffix(n, x + from, x + weights));                              \
+        pla_dot_rows_##suffix(ROWS, n, x + from, n + 1, 1, x + weights, scores);                   \
+        pla_dot_rows_##suffix(ROWS, n, x + from, n + 1, VECTORS, x + weights, scores + ROWS);      \
+        for (size_t i = 0; i < sizeof scores / sizeof *scores; i++)                                \
+            mix(sum, (double)scores[i]);                                                           \
+    }
+
+MIX_NARROW(uint16_t, float, f16, 0xbfff)
+MIX_NARROW(uint16_t, float, bf16, 0xbfff)
+MIX_NARROW(int8_t, int64_t, i8, 0xff)
+
+static uint64_t narrow_checksum(void)
+{
+    uint64_t sum = 0;
+    generator g = {3};
+    for (size_t n = 0; n <= LONGEST; n += n < 140 ? 1 : 97) {
+        mix_kernels_f16(&sum, &g, n);
+        mix_kernels_bf16(&sum, &g, n);
+        mix_kernels_i8(&sum, &g, n);
     }
     return sum;
 }
@@ -111,10 +145,12 @@ int main(void)
     }
     FOR_EACH_BACKEND (name) {
         const uint64_t kernels = kernel_checksum();
+        const uint64_t narrow = narrow_checksum();
         const uint64_t models = model_checksum();
-        const bool same = kernels == RECORDED_KERNELS && models == RECORDED_MODELS;
-        printf("%-7s kernels %016" PRIx64 " models %016" PRIx64 " %s\n", name, kernels, models,
-               same ? "ok" : "DIFFERENT");
+        const bool same =
+            kernels == RECORDED_KERNELS && narrow == RECORDED_NARROW && models == RECORDED_MODELS;
+        printf("%-7s kernels %016" PRIx64 " narrow %016" PRIx64 " models %016" PRIx64 " %s\n", name,
+               kernels, narrow, models, same ? "ok" : "DIFFERENT");
         ++*(same ? &passed : &failed);
     }
     printf("fingerprint: %d passed, %d failed\n", passed, failed);

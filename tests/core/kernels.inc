@@ -148,13 +148,14 @@ TYPED_TEST(blocks_of_rows_follow_their_definition)
     }
 }
 
-/* The rows are taken in several parts, each of which stays in cache. */
+/* The rows are taken in several parts, each of which stays in cache or is a stream from memory. */
 TYPED_TEST(long_blocks_of_rows_follow_their_definition)
 {
     enum { ROWS = 103, WIDTH = 777, VECTORS = 9 };
     static REAL x[ROWS][WIDTH];
     static REAL w[VECTORS][WIDTH];
     static REAL out[ROWS][VECTORS];
+    REAL scores[ROWS];
     generator g = {5};
     for (size_t i = 0; i < ROWS; i++)
         OWN(fill)(&g, WIDTH, x[i]);
@@ -166,6 +167,10 @@ TYPED_TEST(long_blocks_of_rows_follow_their_definition)
             for (size_t k = 0; k < VECTORS; k++)
                 if (!OWN(identical)(out[i][k], OWN(lane_sum)(64, WIDTH, x[i], w[k])))
                     cr_assert_fail("%s, row %zu, vector %zu", name, i, k);
+        KERNEL(dot_rows)(ROWS, WIDTH, (REAL *)x, WIDTH, 1, w[1], scores);
+        for (size_t i = 0; i < ROWS; i++)
+            if (!OWN(identical)(scores[i], out[i][1]))
+                cr_assert_fail("%s, row %zu against one vector", name, i);
     }
 }
 

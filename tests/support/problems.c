@@ -9,6 +9,20 @@ double uniform(generator *g)
     return (double)(random_bits(g) >> 11) * 0x1p-53;
 }
 
+float half_value(int exponent_bits, uint16_t bits)
+{
+    const int fraction_bits = 15 - exponent_bits;
+    const int highest = (1 << exponent_bits) - 1;
+    const int exponent = bits >> fraction_bits & highest;
+    const int fraction = bits & ((1 << fraction_bits) - 1);
+    const int digits = exponent ? (1 << fraction_bits) + fraction : fraction;
+    float magnitude =
+        ldexpf((float)digits, (exponent ? exponent : 1) - highest / 2 - fraction_bits);
+    if (exponent == highest)
+        magnitude = fraction ? NAN : INFINITY;
+    return bits >> 15 ? -magnitude : magnitude;
+}
+
 const char *next_backend(const char *previous)
 {
     size_t index = 0;

@@ -26,6 +26,9 @@ typedef enum flavour {
 /* Uniform on [0, 1). */
 double uniform(generator *g);
 
+/* The value of a 16-bit float with so many bits of exponent, worked out apart from the library. */
+float half_value(int exponent_bits, uint16_t bits);
+
 /* Every value fits `type`; for PLA_U8 the flavour is BYTES, SMALL_BYTES or INDICATORS. Labels
  * follow planted planes, but for a fraction `noise`, and every class occurs. */
 problem make_problem(generator *g, size_t rows, size_t features, size_t classes, flavour kind,

@@ -3,13 +3,13 @@
 #include "core/base/error.h"
 #include "kernels/backend.h"
 
-#define DECLARE(index, name) extern const simd pla_simd_##name;
-BUILT_BACKENDS(DECLARE)
+#define DECLARE(index, name, ...) extern const simd pla_simd_##name;
+BUILT_BACKENDS(DECLARE, )
 
 const simd *pla_simd(void)
 {
-#define ENTRY(index, name) [index] = &pla_simd_##name,
-    static const simd *const tables[BACKEND_COUNT] = {BUILT_BACKENDS(ENTRY)};
+#define ENTRY(index, name, ...) [index] = &pla_simd_##name,
+    static const simd *const tables[BACKEND_COUNT] = {BUILT_BACKENDS(ENTRY, )};
     return tables[pla_backend_index()];
 }
 

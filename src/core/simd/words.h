@@ -29,17 +29,7 @@ INLINE group group_mul_add(group sum, group a, group b)
     return sum + a * b;
 }
 
-/* Loads by the type of the elements: whole vectors, and the first 0 < n < lanes of one. */
-
-INLINE f32v f32_load_f32(const float *p)
-{
-    return f32_load(p);
-}
-
-INLINE f32v f32_load_f32_first(const float *p, size_t n)
-{
-    return f32_load_first(p, n);
-}
+/* More loads by the type of the elements. */
 
 INLINE f32v f32_load_f64(const double *p)
 {
@@ -52,11 +42,6 @@ INLINE f32v f32_load_f64_first(const double *p, size_t n)
         return f32_from_f64(f64_load_first(p, n), (f64v){0});
     return f32_from_f64(f64_load(p),
                         n > F64_LANES ? f64_load_first(p + F64_LANES, n - F64_LANES) : (f64v){0});
-}
-
-INLINE f64v f64_load_f64(const double *p)
-{
-    return f64_load(p);
 }
 
 /* All ones in the first n lanes. */
@@ -88,16 +73,6 @@ INLINE void f32_store_low_halves(void *p, f32v v)
     memcpy(&bits, &v, sizeof v);
     halves = __builtin_convertvector(bits, __typeof__(halves));
     memcpy(p, &halves, sizeof halves);
-}
-
-INLINE int32_t i32_sum(i32v v)
-{
-    int32_t lanes[F32_LANES];
-    memcpy(lanes, &v, sizeof lanes);
-    int32_t sum = 0;
-    for (size_t k = 0; k < F32_LANES; k++)
-        sum += lanes[k];
-    return sum;
 }
 
 /* An upper bound on |(x, 1)| from the computed x . x. The factor covers the roundings in the sum,
