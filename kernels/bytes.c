@@ -12,10 +12,8 @@ enum {
     WAYS = 4 /* sums for a lone row, which do not wait on each other */
 };
 
-/* Rows and weight vectors that are scored together. Their numbers are constants. */
+/* Rows and weight vectors that are scored together. Functions take their numbers as constants. */
 typedef struct tile {
-    size_t rows;
-    size_t vectors;
     const int8_t *x[TILE_ROWS];
     const int8_t *w[TILE_VECTORS];
     int64_t totals[TILE_ROWS][TILE_VECTORS];
@@ -28,46 +26,47 @@ INLINE i8v last_lanes(size_t n)
     return i8_load(window + CACHE_LINE - I8_LANES + n);
 }
 
-INLINE void add_vector(const tile *t, size_t j, i8v mask, i32v sums[][TILE_VECTORS])
+INLINE void add_vector(size_t rows, size_t vectors, const tile *t, size_t j, i8v mask,
+                       i32v sums[][TILE_VECTORS])
 {
     UNROLLED
-    for (size_t r = 0; r < t->rows; r++) {
+    for (size_t r = 0; r < rows; r++) {
         i8v x = i8_load(t->x[r] + j);
         KEEP_IN_REGISTER(x);
         UNROLLED
-        for (size_t k = 0; k < t->vectors; k++)
+        for (size_t k = 0; k < vectors; k++)
             sums[r][k] = i8_mul_add(sums[r][k], x, (i8v)(i8_load(t->w[k] + j) & mask));
     }
 }
 
 /* Adds the products from j to `end`, which is at least I8_LANES. */
-INLINE void add_run(tile *t, size_t j, size_t end)
+INLINE void add_run(size_t rows, size_t vectors, tile *t, size_t j, size_t end)
 {
-    const size_t ways = t->rows == 1 ? WAYS : 1;
+    const size_t ways = rows == 1 ? WAYS : 1;
     const i8v all = (i8v) ~(i8v){0};
     i32v sums[WAYS][TILE_ROWS][TILE_VECTORS] = {0};
     for (; j + ways * I8_LANES <= end; j += ways * I8_LANES) {
         UNROLLED
         for (size_t k = 0; k < ways; k++)
-            add_vector(t, j + k * I8_LANES, all, sums[k]);
+            add_vector(rows, vectors, t, j + k * I8_LANES, all, sums[k]);
     }
     for (; j + I8_LANES <= end; j += I8_LANES)
-        add_vector(t, j, all, sums[0]);
+        add_vector(rows, vectors, t, j, all, sums[0]);
     if (j < end)
-        add_vector(t, end - I8_LANES, last_lanes(end - j), sums[0]);
+        add_vector(rows, vectors, t, end - I8_LANES, last_lanes(end - j), sums[0]);
     UNROLLED
     for (size_t k = 1; k < ways; k++)
         sums[0][0][0] += sums[k][0][0];
     UNROLLED
-    for (size_t e = 0; e < t->rows * t->vectors; e++)
-        t->totals[e % t->rows][e / t->rows] += i32_sum(sums[0][e % t->rows][e / t->rows]);
+    for (size_t e = 0; e < rows * vectors; e++)
+        t->totals[e % rows][e / rows] += i32_sum(sums[0][e % rows][e / rows]);
 }
 
 /* n is at least I8_LANES. */
-INLINE void score_tile(tile *t, size_t n)
+INLINE void score_tile(size_t rows, size_t vectors, tile *t, size_t n)
 {
     for (size_t j = 0; j < n; j += RUN)
-        add_run(t, j, smaller(j + RUN, n));
+        add_run(rows, vectors, t, j, smaller(j + RUN, n));
 }
 
 static int64_t dot(size_t n, const int8_t *x, const int8_t *y)
@@ -78,8 +77,8 @@ static int64_t dot(size_t n, const int8_t *x, const int8_t *y)
             sum += x[j] * y[j];
         return sum;
     }
-    tile t = {1, 1, {x}, .w = {y}};
-    score_tile(&t, n);
+    tile t = {{x}, .w = {y}};
+    score_tile(1, 1, &t, n);
     return t.totals[0][0];
 }
 
@@ -87,14 +86,14 @@ static int64_t dot(size_t n, const int8_t *x, const int8_t *y)
 INLINE void dot_tile(size_t width, size_t n, const int8_t *x, size_t stride, const int8_t *w,
                      int64_t *out, size_t out_stride)
 {
-    tile t = {TILE_ROWS, width, .x = {0}};
+    tile t = {0};
     UNROLLED
     for (size_t r = 0; r < TILE_ROWS; r++)
         t.x[r] = x + r * stride;
     UNROLLED
     for (size_t k = 0; k < width; k++)
         t.w[k] = w + k * n;
-    score_tile(&t, n);
+    score_tile(TILE_ROWS, width, &t, n);
     UNROLLED
     for (size_t e = 0; e < TILE_ROWS * width; e++)
         out[e / width * out_stride + e % width] = t.totals[e / width][e % width];

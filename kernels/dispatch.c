@@ -159,11 +159,13 @@ bool pla_backend_select(const char *name)
     type pla_##kernel parameters                                                                   \
     {                                                                                              \
         static kernel##_fn *const stubs[] = {[0 ...(entries) - 1] = first_##kernel};               \
-        static kernel##_fn *const *const table[SLOTS] = {[FIRST_CALL] = stubs,                     \
-                                                         SLOT(WITH_INTEGER_DOT, widest, kernel)    \
-                                                             BUILT_BACKENDS(SLOT, kernel)};        \
+        static kernel##_fn *const *const table[SLOTS] = {                                          \
+            BUILT_BACKENDS(SLOT, kernel) SLOT(WITH_INTEGER_DOT, widest, kernel)[FIRST_CALL] =      \
+                stubs};                                                                            \
         const size_t slot = atomic_load_explicit(&active, memory_order_relaxed);                   \
-        give table[slot][(entries) > 1 ? length_class(n) : 0] arguments;                           \
+        const size_t entry = (entries) > 1 ? length_class(n) : 0;                                  \
+        kernel##_fn *const call = table[slot][entry];                                              \
+        give call arguments;                                                                       \
     }
 
 #define DOTS(format, element, sum, entries, widest)                                                \
