@@ -20,7 +20,8 @@ Test(manual, the_examples_in_the_help_work_as_typed)
 Test(manual, every_option_is_in_the_reference_and_the_man_page)
 {
     run("for name in train predict eval plot generate backends; do pla $name --help; done |\n"
-        "grep -o -e '--[a-z-]*' | sort -u > options; sed 's/\\\\-/-/g' '" PLA_DOCS "/pla.1' > man");
+        "grep -o -e '--[a-z0-9-]*' | sort -u > options; sed 's/\\\\-/-/g' '" PLA_DOCS
+        "/pla.1' > man");
     cr_assert_gt(occurrences(run("cat options"), "\n"), 30);
     cr_expect_str_empty(run("while read -r option; do for page in man '" PLA_DOCS
                             "/command.md'; do\n"
