@@ -1,0 +1,80 @@
+"""Users' rows in the forms that the library reads, copied only if they must be."""
+
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+from scipy import sparse  # type: ignore
+from sklearn.utils import check_array  # type: ignore
+
+Array: TypeAlias = NDArray[Any]
+ArrayLike: TypeAlias = Any  # an array, a list, a DataFrame or a sparse matrix
+Matrix: TypeAlias = Array | tuple[Array, Array, Array, int]
+
+READ_IN_PLACE = frozenset(map(np.dtype, ("float64", "float32", "uint8")))
+REAL_KINDS = "biuf"
+
+
+class Rows(NamedTuple):
+    matrix: Matrix
+    shape: tuple[int, ...]
+
+
+def vector(values: ArrayLike, dtype: DTypeLike) -> Array:
+    """Adjacent, aligned elements."""
+    array = np.ascontiguousarray(values, dtype)
+    return array if array.flags.aligned else array.copy()
+
+
+def in_row_order(x: Array, dtype: DTypeLike) -> Array:
+    """A slice of a wider array stays where it is."""
+    down, across = x.strides
+    if (
+        x.dtype == dtype
+        and x.flags.aligned
+        and across == x.itemsize
+        and down >= across * x.shape[1]
+    ):
+        return x
+    return vector(x, dtype)
+
+
+def _element_type(given: np.dtype[Any]) -> DTypeLike:
+    return (
+        given
+        if given in READ_IN_PLACE
+        else np.promote_types(given, np.float32).char.replace("g", "d")
+    )
+
+
+def _dense(x: Array) -> Rows:
+    x = x.view(np.uint8) if x.dtype == bool else x
+    return Rows(in_row_order(x, _element_type(x.dtype)), x.shape)
+
+
+def _compressed(x: ArrayLike) -> Rows:
+    x = x.tocsr()
+    if not x.has_canonical_format:
+        x = x.astype(np.float64)
+        x.sum_duplicates()
+    index = np.promote_types(x.indptr.dtype, x.indices.dtype)
+    values = vector(x.data, _element_type(x.dtype))
+    return Rows((values, vector(x.indptr, index), vector(x.indices, index), x.shape[1]), x.shape)
+
+
+def _as_array(x: ArrayLike) -> ArrayLike:
+    if isinstance(x, np.ndarray) or not hasattr(x, "iloc") or x.ndim != 2:
+        return x if sparse.issparse(x) else np.asarray(x)
+    # Left to itself, a DataFrame would box mixed columns and fill in sparse ones.
+    types = set(x.dtypes)
+    if types and all(isinstance(t, np.dtype) and t.kind in REAL_KINDS for t in types):
+        return x.to_numpy(np.result_type(*types))
+    return None
+
+
+def as_rows(given: ArrayLike) -> Rows:
+    """Leaves NaN and infinity for the library to find, which costs it no pass."""
+    x = _as_array(given)
+    if x is None or x.ndim != 2 or 0 in x.shape or x.dtype.kind not in REAL_KINDS:
+        x = check_array(given, accept_sparse="csr", dtype=np.float64, input_name="X")
+    return _dense(x) if isinstance(x, np.ndarray) else _compressed(x)
