@@ -39,17 +39,17 @@ def in_row_order(x: Array, dtype: DTypeLike) -> Array:
     return vector(x, dtype)
 
 
-def _element_type(given: np.dtype[Any]) -> DTypeLike:
-    return (
-        given
-        if given in READ_IN_PLACE
-        else np.promote_types(given, np.float32).char.replace("g", "d")
-    )
+def _readable(x: Array) -> Array:
+    if x.dtype in READ_IN_PLACE:
+        return x
+    if x.dtype == bool:
+        return x.view(np.uint8)
+    return x.astype(np.float32 if np.can_cast(x.dtype, np.float32) else np.float64, order="C")
 
 
 def _dense(x: Array) -> Rows:
-    x = x.view(np.uint8) if x.dtype == bool else x
-    return Rows(in_row_order(x, _element_type(x.dtype)), x.shape)
+    x = _readable(x)
+    return Rows(in_row_order(x, x.dtype), x.shape)
 
 
 def _compressed(x: ArrayLike) -> Rows:
@@ -58,7 +58,7 @@ def _compressed(x: ArrayLike) -> Rows:
         x = x.astype(np.float64)
         x.sum_duplicates()
     index = np.promote_types(x.indptr.dtype, x.indices.dtype)
-    values = vector(x.data, _element_type(x.dtype))
+    values = vector(_readable(x.data), None)
     return Rows((values, vector(x.indptr, index), vector(x.indices, index), x.shape[1]), x.shape)
 
 

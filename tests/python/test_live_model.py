@@ -82,7 +82,7 @@ def test_sparsified_weights_predict_and_train(samples):
 def test_predicting_while_another_thread_trains():
     x, y = make_samples(8, 20000)
     x = sparse.csr_matrix(x)
-    shared, alone = (pla.Perceptron(shuffle=False).fit(x[:99], y[:99]) for _ in range(2))
+    shared, alone = (pla.Perceptron(shuffle=False).fit(x, y) for _ in range(2))
 
     def train(estimator):
         for i in range(0, 4000, 20):
