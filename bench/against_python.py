@@ -8,6 +8,8 @@ Each ratio is scikit-learn's median time over the package's. Every fourth row is
   row       `predict` on one row
   partial   `partial_fit` on one row
   accuracy  of the default fits on the held-out rows, as a mean over the runs' seeds
+
+The last line has the geometric mean of the ratios, and the plain mean of the accuracies.
 """
 
 import argparse
@@ -30,7 +32,7 @@ from sklearn import datasets, linear_model  # type: ignore
 
 Data: TypeAlias = Any
 Estimator: TypeAlias = Any
-Maker: TypeAlias = Callable[[], tuple[Data, Data]]
+Maker: TypeAlias = Callable[[], Any]  # gives X and y
 
 EPOCHS = 10
 SINGLE_ROWS = 20
@@ -116,8 +118,8 @@ def main() -> None:
     for name in given.names or sets:
         lines.append(compare(sets[name], given.runs))
         show(name, lines[-1])
-    *ratios, ours, theirs = zip(*lines, strict=True)
-    show("mean", [*map(statistics.geometric_mean, ratios), *map(statistics.mean, (ours, theirs))])
+    ratios, accuracies = np.split(np.transpose(lines), [len(COLUMNS)])
+    show("mean", [*map(statistics.geometric_mean, ratios), *accuracies.mean(axis=1)])
 
 
 if __name__ == "__main__":

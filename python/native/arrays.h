@@ -29,7 +29,8 @@ bool borrow_vector(borrowed *b, PyObject *array, int flags, size_t count, size_t
 bool borrow_optional(borrowed *b, PyObject *array, int flags, size_t count, size_t size,
                      void **start);
 
-/* From an array of two dimensions, or a tuple of CSR's values, starts, columns and width. */
+/* From an array of two dimensions, or a tuple of CSR's values, starts, columns and width,
+ * whose buffers are then borrowed in that order. */
 bool borrow_matrix(borrowed *b, PyObject *rows, pla_matrix *x, size_t *entries);
 
 #endif

@@ -6,6 +6,7 @@
 
 PyObject *native_train(PyObject *module, PyObject *arguments);
 PyObject *native_tune(PyObject *module, PyObject *arguments);
+PyObject *native_sort_rows(PyObject *module, PyObject *arguments);
 
 PyObject *native_dot(PyObject *module, PyObject *arguments);
 PyObject *native_axpy(PyObject *module, PyObject *arguments);

@@ -56,10 +56,9 @@ static bool read_options(training *t, PyObject *given, size_t classes)
     return true;
 }
 
-/* `samples` is a Samples of pla/_classifier.py. */
-static bool read_training(training *t, PyObject *samples, PyObject *options)
+/* `targets` is a Targets of pla/_classifier.py. */
+static bool read_training(training *t, PyObject *rows, PyObject *targets, PyObject *options)
 {
-    PyObject *rows;
     PyObject *given_labels;
     PyObject *given_weights;
     Py_ssize_t classes;
@@ -67,7 +66,7 @@ static bool read_training(training *t, PyObject *samples, PyObject *options)
     size_t entries;
     void *labels;
     void *weights;
-    if (!PyArg_ParseTuple(samples, "OOOn", &rows, &given_labels, &given_weights, &classes) ||
+    if (!PyArg_ParseTuple(targets, "OOn", &given_labels, &given_weights, &classes) ||
         !borrow_matrix(&t->arrays, rows, x, &entries) ||
         !borrow_vector(&t->arrays, given_labels, PyBUF_SIMPLE, x->rows, sizeof(int32_t), &labels) ||
         !borrow_optional(&t->arrays, given_weights, PyBUF_SIMPLE, x->rows, sizeof(double),
@@ -121,14 +120,15 @@ static PyObject *train_new_model(training *t, model_object *start)
 PyObject *native_train(PyObject *module, PyObject *arguments)
 {
     (void)module;
-    PyObject *samples;
+    PyObject *rows;
+    PyObject *targets;
     PyObject *options;
     PyObject *given_start;
     int may_reuse;
     training t = {0};
     PyObject *model = NULL;
-    if (PyArg_ParseTuple(arguments, "OOOp", &samples, &options, &given_start, &may_reuse) &&
-        read_training(&t, samples, options)) {
+    if (PyArg_ParseTuple(arguments, "OOOOp", &rows, &targets, &options, &given_start, &may_reuse) &&
+        read_training(&t, rows, targets, options)) {
         model_object *start =
             Py_IS_TYPE(given_start, &model_type) ? (model_object *)given_start : NULL;
         model = start && may_reuse && can_update_in_place(&t, start) ? update_in_place(&t, start)
@@ -150,15 +150,16 @@ static pla_status run_tuning(void *arguments, pla_error *error)
 PyObject *native_tune(PyObject *module, PyObject *arguments)
 {
     (void)module;
-    PyObject *samples;
+    PyObject *rows;
+    PyObject *targets;
     PyObject *options;
     Py_ssize_t folds = 0;
     training t = {.split = PLA_SPLIT_INIT};
     const pla_options *o = &t.options;
-    bool tuned = PyArg_ParseTuple(arguments, "OOndI", &samples, &options, &folds, &t.split.fraction,
-                                  &t.split.tuned);
+    bool tuned = PyArg_ParseTuple(arguments, "OOOndI", &rows, &targets, &options, &folds,
+                                  &t.split.fraction, &t.split.tuned);
     t.split.folds = (size_t)folds;
-    tuned = tuned && read_training(&t, samples, options) &&
+    tuned = tuned && read_training(&t, rows, targets, options) &&
             call_library(run_tuning, &t, &t.options, INFINITY);
     release(&t.arrays);
     return tuned ? Py_BuildValue("iiidKd", (int)o->standardize, (int)o->multiclass, (int)o->keep,

@@ -14,14 +14,13 @@ from sklearn.utils import validation  # type: ignore
 from . import _files, _native
 from ._labels import as_labels, class_numbers, find_classes
 from ._options import KEEP, NEVER, STOP, Options, threads
-from ._rows import Array, ArrayLike, Matrix, Rows, as_rows, vector
+from ._rows import Array, ArrayLike, Rows, as_rows, call_with, vector
 from ._weights import Weights
 
 Self = TypeVar("Self", bound="Classifier")
 
 
-class Samples(NamedTuple):
-    matrix: Matrix
+class Targets(NamedTuple):
     labels: Array
     weights: Array | None
     classes: int
@@ -38,9 +37,9 @@ def _sample_weights(given: ArrayLike, count: int) -> Array | None:
     return weights
 
 
-def read_samples(
+def read_targets(
     rows: Rows, y: ArrayLike, sample_weight: ArrayLike, classes: Array | None = None
-) -> tuple[Samples, Array]:
+) -> tuple[Targets, Array]:
     """Returns the classes too, which are those of y unless they are given."""
     labels, count = as_labels(y), rows.shape[0]
     if len(labels) != count:
@@ -55,9 +54,7 @@ def read_samples(
         raise ValueError(
             f"The number of classes has to be greater than one; got {len(classes)} class"
         )
-    return Samples(
-        rows.matrix, numbers, _sample_weights(sample_weight, count), len(classes)
-    ), classes
+    return Targets(numbers, _sample_weights(sample_weight, count), len(classes)), classes
 
 
 class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -98,7 +95,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         rows = self._known_rows(X, model)
         classifiers = model.shape()[0]
         scores = np.empty(rows.shape[0] if classifiers == 1 else (rows.shape[0], classifiers))
-        model.apply(rows.matrix, threads(self.n_jobs), None, scores)
+        call_with(rows, model.apply, threads(self.n_jobs), None, scores)
         return scores
 
     def predict(self, X: ArrayLike) -> Array:
@@ -106,7 +103,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         model = self._model()
         rows = self._known_rows(X, model)
         numbers = np.empty(rows.shape[0], np.int32)
-        model.apply(rows.matrix, threads(self.n_jobs), numbers, None)
+        call_with(rows, model.apply, threads(self.n_jobs), numbers, None)
         return np.asarray(self.classes_).take(numbers)
 
     def sparsify(self: Self) -> Self:
@@ -124,7 +121,10 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes a model file for the `pla` command, gzipped if the name ends in `.gz`."""
-        bias = np.frombuffer(self._model().bias())
+        model = self._model()
+        if model.shape()[1] != getattr(self, "n_features_in_", model.shape()[1]):
+            raise ValueError("coef_ does not have n_features_in_ columns.")
+        bias = np.frombuffer(model.bias())
         names = getattr(self, "feature_names_in_", None)
         _files.write(path, self._weights.read(), bias, self.classes_, names, self._layout)
 
@@ -178,25 +178,26 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _train(
         self,
         X: ArrayLike,
-        samples: Samples,
+        rows: Rows,
+        targets: Targets,
         classes: Array,
         options: Options,
         start: _native.Model | None = None,
         resumes: bool = False,
     ) -> None:
         """A failure leaves the estimator as it was. X only gives the features' names."""
-        model, stop, kept, epochs, updates = _native.train(samples, options, start, resumes)
+        model, stop, kept, epochs, updates = call_with(
+            rows, _native.train, targets, options, start, resumes
+        )
         if not resumes:
             self._match_names(X, reset=True)
-            vars(self).pop("_layout", None)
+            self._layout = None
         self._adopt(model, classes)
         self.stop_reason_, self.kept_, self.n_updates_ = STOP[stop], KEEP[kept], updates
         stalls = 0 < options.patience < NEVER
         # After the rows are separated, further epochs would change nothing.
         self.n_iter_ = epochs if stalls else options.max_epochs
-        self.t_ = (getattr(self, "t_", 1.0) if resumes else 1.0) + self.n_iter_ * len(
-            samples.labels
-        )
+        self.t_ = (getattr(self, "t_", 1.0) if resumes else 1.0) + self.n_iter_ * rows.shape[0]
         if self.verbose:
             print(f"{self.stop_reason_}: {epochs} epochs, {updates} updates, kept {self.kept_}")
         if stalls and self.stop_reason_ == "max-epochs":

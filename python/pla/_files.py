@@ -153,8 +153,8 @@ def _write_vector(row: ArrayLike) -> object:
 def _classes_tie(names: list[str]) -> bool:
     """Whether two classes are equal as doubles. Those that the command cannot tell apart fail."""
     numbers = _numbers(names) or []
-    distinct = {n if _is_whole(n) else n.as_tuple() for n in numbers} or set(names)
-    if len(distinct) != len(names):
+    distinct = {n if _is_whole(n) else n.as_tuple() for n in numbers}
+    if len(distinct or set(names)) != len(names):
         raise ValueError(f"The command would take some of the classes {names} for one.")
     return len(set(map(float, numbers))) != len(numbers)
 

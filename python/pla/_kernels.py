@@ -1,19 +1,16 @@
 """The vector kernels, which return the same bits on every CPU."""
 
-from typing import Any
-
 import numpy as np
+from numpy.typing import DTypeLike
 
 from . import _native
 from ._rows import REAL_KINDS, Array, ArrayLike, in_row_order, vector
 
-SINGLE, DOUBLE = np.dtype(np.float32), np.dtype(np.float64)
 
-
-def _common_type(x: Array, y: Array) -> np.dtype[Any]:
+def _common_type(x: Array, y: Array) -> DTypeLike:
     if x.dtype.kind not in REAL_KINDS or y.dtype.kind not in REAL_KINDS:
         raise TypeError(f"Real numbers are needed, not {x.dtype} and {y.dtype}.")
-    return SINGLE if np.promote_types(x.dtype, y.dtype).char in "ef" else DOUBLE
+    return "float32" if np.promote_types(x.dtype, y.dtype).char in "ef" else "float64"
 
 
 def _check_vectors(x: Array, y: Array) -> None:
@@ -31,7 +28,7 @@ def dot(x: ArrayLike, y: ArrayLike) -> float:
 
 def axpy(a: float, x: ArrayLike, y: Array) -> None:
     """`y += a * x` in place, with no temporary. y is a contiguous float32 or float64 vector."""
-    if not isinstance(y, np.ndarray) or y.dtype not in (SINGLE, DOUBLE):
+    if not isinstance(y, np.ndarray) or y.dtype not in (np.float32, np.float64):
         raise TypeError("y must be an array of float32 or float64.")
     x = np.asarray(x)
     _check_vectors(x, y)

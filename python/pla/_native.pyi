@@ -4,7 +4,7 @@ from numpy.typing import NDArray
 
 _Array = NDArray[Any]
 _Matrix = _Array | tuple[_Array, _Array, _Array, int]
-_Samples = tuple[_Matrix, _Array, _Array | None, int]
+_Targets = tuple[_Array, _Array | None, int]
 
 version: str
 
@@ -19,14 +19,28 @@ class Model:
     ) -> None: ...
 
 def train(
-    samples: _Samples, options: tuple[Any, ...], start: Model | None, may_reuse: bool, /
+    rows: _Matrix,
+    targets: _Targets,
+    options: tuple[Any, ...],
+    start: Model | None,
+    may_reuse: bool,
+    /,
 ) -> tuple[Model, int, int, int, int]:
     """Returns the model, which may be `start` if `may_reuse`, and the fields of pla_report."""
 
 def tune(
-    samples: _Samples, options: tuple[Any, ...], folds: int, fraction: float, tuned: int, /
+    rows: _Matrix,
+    targets: _Targets,
+    options: tuple[Any, ...],
+    folds: int,
+    fraction: float,
+    tuned: int,
+    /,
 ) -> tuple[int, int, int, float, int, float]:
     """Returns the settings in the order of pla_tuned, and their held-out error."""
+
+def sort_rows(rows: _Matrix, values: _Array, columns: _Array, /) -> bool:
+    """Writes the entries in order, or returns False if the rows are of a kind to leave to SciPy."""
 
 def dot(x: _Array, y: _Array, /) -> float: ...
 def axpy(a: float, x: _Array, y: _Array, /) -> None: ...

@@ -21,7 +21,7 @@ SHUFFLE, CYCLIC = range(2)
 
 NEVER = 2**63  # epochs
 
-Rule: TypeAlias = tuple[str, Callable[[Any], bool]]
+Rule: TypeAlias = tuple[str, Callable[[Any], Any]]
 
 
 class Options(NamedTuple):
@@ -46,11 +46,11 @@ class Options(NamedTuple):
     class_weights: Array | None
 
 
-def _number(wanted: str, holds: Callable[[Any], bool]) -> Rule:
+def _number(wanted: str, holds: Callable[[Any], Any]) -> Rule:
     return f"a number {wanted}", lambda v: isinstance(v, (float, int, Real)) and holds(v)
 
 
-def _integer(wanted: str, holds: Callable[[Any], bool]) -> Rule:
+def _integer(wanted: str, holds: Callable[[Any], Any]) -> Rule:
     return f"an integer {wanted}", lambda v: isinstance(v, (int, Integral)) and holds(v)
 
 

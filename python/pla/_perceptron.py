@@ -7,10 +7,10 @@ import numpy as np
 from scipy import sparse  # type: ignore
 
 from . import _files, _native
-from ._classifier import Classifier, read_samples
+from ._classifier import Classifier, read_targets
 from ._labels import as_labels, class_weights, find_classes
 from ._options import KEEP, MULTICLASS, TUNED, check_parameters, library_options, seed
-from ._rows import Array, ArrayLike, as_rows
+from ._rows import Array, ArrayLike, as_rows, call_with
 from ._weights import make_model
 
 Penalty: TypeAlias = Literal["l2", "l1", "elasticnet"]
@@ -162,15 +162,15 @@ class Perceptron(Classifier):
         """Trains on the rows X with labels y, from zeros or from the weights that are given."""
         check_parameters(vars(self))
         rows = as_rows(X)
-        samples, classes = read_samples(rows, y, sample_weight)
+        targets, classes = read_targets(rows, y, sample_weight)
         if self.warm_start and self.__sklearn_is_fitted__():
             coef_init = self._weights.read() if coef_init is None else coef_init
             intercept_init = self.intercept_ if intercept_init is None else intercept_init
         start = None
         if coef_init is not None or intercept_init is not None:
             start = _starting_model(coef_init, intercept_init, len(classes), rows.shape[1])
-        factors = class_weights(self.class_weight, classes, samples.labels)
-        self._train(X, samples, classes, library_options(vars(self), factors), start)
+        factors = class_weights(self.class_weight, classes, targets.labels)
+        self._train(X, rows, targets, classes, library_options(vars(self), factors), start)
         return self
 
     def partial_fit(
@@ -190,14 +190,14 @@ class Perceptron(Classifier):
             rows = self._known_rows(X, start)
         else:
             rows = as_rows(X)
-        samples, _ = read_samples(rows, y, sample_weight, known)
+        targets, _ = read_targets(rows, y, sample_weight, known)
         if not resumes:
             start = _starting_model(None, None, len(known), rows.shape[1])
-        factors = class_weights(self.class_weight, known, samples.labels)
+        factors = class_weights(self.class_weight, known, targets.labels)
         options = library_options(
             {**vars(self), "max_iter": 1, "tol": None, "keep": "last"}, factors
         )
-        self._train(X, samples, known, options, start, resumes)
+        self._train(X, rows, targets, known, options, start, resumes)
         return self
 
     def _check_incremental(self) -> None:
@@ -290,16 +290,23 @@ class_weight
         parameters = vars(Perceptron(tol=None, keep="auto")) | given
         check_parameters(parameters)
         parameters["random_state"] = seed(self.random_state)
-        samples, classes = read_samples(as_rows(X), y, sample_weight)
-        factors = class_weights(self.class_weight, classes, samples.labels)
+        rows = as_rows(X)
+        targets, classes = read_targets(rows, y, sample_weight)
+        factors = class_weights(self.class_weight, classes, targets.labels)
         folds, fraction = (int(self.cv), 0.0) if self.cv and self.cv > 1 else (0, self.cv or 0.0)
         tuned = sum(1 << TUNED.index(name) for name in free)
-        standardize, multiclass, keep, margin, epochs, error = _native.tune(
-            samples, library_options(parameters, factors), folds, fraction, tuned
+        standardize, multiclass, keep, margin, epochs, error = call_with(
+            rows,
+            _native.tune,
+            targets,
+            library_options(parameters, factors),
+            folds,
+            fraction,
+            tuned,
         )
-        chosen = bool(standardize), MULTICLASS[multiclass], KEEP[keep], margin, epochs
-        best = {**dict(zip(TUNED, chosen, strict=True)), "tol": None}
-        self._train(X, samples, classes, library_options(parameters | best, factors))
+        chosen = [bool(standardize), MULTICLASS[multiclass], KEEP[keep], margin, epochs]
+        best: dict[str, Any] = dict(zip(TUNED, chosen, strict=True), tol=None)
+        self._train(X, rows, targets, classes, library_options(parameters | best, factors))
         self.best_params_, self.best_score_ = best, 1 - error
         return self
 

@@ -1,12 +1,16 @@
 """Users' rows in the forms that the library reads, copied only if they must be."""
 
-from typing import Any, NamedTuple, TypeAlias
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 from scipy import sparse  # type: ignore
 from sklearn.utils import check_array  # type: ignore
 
+from . import _native
+
+Result = TypeVar("Result")
 Array: TypeAlias = NDArray[Any]
 ArrayLike: TypeAlias = Any  # an array, a list, a DataFrame or a sparse matrix
 Matrix: TypeAlias = Array | tuple[Array, Array, Array, int]
@@ -18,6 +22,17 @@ REAL_KINDS = "biuf"
 class Rows(NamedTuple):
     matrix: Matrix
     shape: tuple[int, ...]
+    csr: ArrayLike = None
+
+
+def call_with(rows: Rows, function: Callable[..., Result], *arguments: object) -> Result:
+    """Sparse rows are sorted only if the library refuses them, since it checks them anyway."""
+    try:
+        return function(rows.matrix, *arguments)
+    except ValueError:
+        if rows.csr is None or rows.csr.has_canonical_format:
+            raise
+    return function(_sorted(rows), *arguments)
 
 
 def vector(values: ArrayLike, dtype: DTypeLike) -> Array:
@@ -53,13 +68,21 @@ def _dense(x: Array) -> Rows:
 
 
 def _compressed(x: ArrayLike) -> Rows:
-    x = x.tocsr()
-    if not x.has_canonical_format:
-        x = x.astype(np.float64)
-        x.sum_duplicates()
     index = np.promote_types(x.indptr.dtype, x.indices.dtype)
-    values = vector(_readable(x.data), None)
-    return Rows((values, vector(x.indptr, index), vector(x.indices, index), x.shape[1]), x.shape)
+    values = _readable(x.data)
+    values = vector(values, values.dtype)
+    return Rows((values, vector(x.indptr, index), vector(x.indices, index), x.shape[1]), x.shape, x)
+
+
+def _sorted(rows: Rows) -> Matrix:
+    values, starts, columns, features = rows.matrix
+    values, columns = np.empty_like(values), np.empty_like(columns)
+    if _native.sort_rows(rows.matrix, values, columns):
+        return values, starts, columns, int(features)
+    x = rows.csr.copy()
+    x.check_format()
+    x.sum_duplicates()
+    return _compressed(x).matrix
 
 
 def _as_array(x: ArrayLike) -> ArrayLike:
@@ -77,4 +100,4 @@ def as_rows(given: ArrayLike) -> Rows:
     x = _as_array(given)
     if x is None or x.ndim != 2 or 0 in x.shape or x.dtype.kind not in REAL_KINDS:
         x = check_array(given, accept_sparse="csr", dtype=np.float64, input_name="X")
-    return _dense(x) if isinstance(x, np.ndarray) else _compressed(x)
+    return _dense(x) if isinstance(x, np.ndarray) else _compressed(x.tocsr())

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse  # type: ignore
 
 from ._native import Model
-from ._rows import Array, ArrayLike, as_rows, vector
+from ._rows import Array, ArrayLike, as_rows, call_with, vector
 
 
 def make_model(coef: ArrayLike, intercept: ArrayLike) -> Model:
@@ -17,7 +17,7 @@ def make_model(coef: ArrayLike, intercept: ArrayLike) -> Model:
         raise ValueError(
             f"An intercept of shape {bias.shape} does not suit weights of {rows.shape}."
         )
-    return Model(rows.matrix, vector(np.broadcast_to(bias, rows.shape[:1]), np.float64))
+    return call_with(rows, Model, vector(np.broadcast_to(bias, rows.shape[:1]), np.float64))
 
 
 def _view(model: Model) -> Array:

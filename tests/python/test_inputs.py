@@ -27,6 +27,12 @@ def with_repeated_entries(x):
     return sparse.csr_matrix((halves, columns, np.arange(rows + 1) * 2 * width), x.shape)
 
 
+def with_shuffled_columns(x):
+    order = np.random.default_rng(0).permutation(x.shape[1])
+    x = sparse.csr_matrix(x[:, order])
+    return sparse.csr_matrix((x.data, order[x.indices], x.indptr), x.shape)
+
+
 def unaligned(x):
     return np.frombuffer(b"\0" + x.tobytes(), offset=1).reshape(x.shape)
 
@@ -64,6 +70,19 @@ def test_every_form_of_rows_gives_one_model(form):
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_matrix])
 def test_truth_values_are_numbers(form):
     assert_same_model(pla.Perceptron().fit(form(X > 0), Y), pla.Perceptron().fit((X > 0) * 1.0, Y))
+
+
+@pytest.mark.parametrize("dtype", ["f8", "f4", "u1"])
+@pytest.mark.parametrize("width", [3, 40, 2500])
+@pytest.mark.parametrize("indices", [lambda x: x, with_long_indices])
+def test_columns_may_come_in_any_order(dtype, width, indices):
+    x, y = make_samples(3, 60, width)
+    x = np.abs(x * 30).astype(dtype)
+    plain = pla.PerceptronCV(standardize=False).fit(x, y)
+    untidy = indices(with_shuffled_columns(x))
+    assert not untidy.has_sorted_indices
+    assert np.array_equal(plain.decision_function(x), plain.decision_function(untidy))
+    assert_same_model(plain, pla.PerceptronCV(standardize=False).fit(untidy, y))
 
 
 def test_an_untidy_sparse_matrix_is_left_as_it_was():

@@ -21,7 +21,7 @@ HAS_OLD_TAGS = not hasattr(base.BaseEstimator, "__sklearn_tags__")
 
 def excused_checks():
     if HAS_OLD_TAGS:
-        return linear_model.Perceptron()._get_tags()["_xfail_checks"]
+        return linear_model.Perceptron()._get_tags()["_xfail_checks"] or {}
     from sklearn.utils._test_common.instance_generator import _get_expected_failed_checks
 
     return _get_expected_failed_checks(linear_model.Perceptron())
@@ -45,8 +45,19 @@ def name_of(check):
     [(kind, check) for kind in (pla.Perceptron, pla.PerceptronCV) for check in checks_of(kind())],
     ids=lambda value: getattr(value, "func", value).__name__,
 )
-def test_check_estimator(kind, check):
+def test_check_estimator(kind, check, request):
+    if check.keywords.get("kind") == "zeros":
+        # Their Perceptron passes this for about one seed in four, and is excused in later releases.
+        reason = "it compares models from two orders of the rows"
+        request.applymarker(pytest.mark.xfail(reason=reason, raises=AssertionError, strict=True))
     check(kind())
+
+
+def test_in_one_order_a_zero_weight_removes_a_row(samples):
+    x, y = samples
+    kept = np.arange(len(y)) % 3 > 0
+    weighted = pla.Perceptron(**EXACT).fit(x, y, sample_weight=kept)
+    assert_same_model(weighted, pla.Perceptron(**EXACT).fit(x[kept], y[kept]))
 
 
 @pytest.mark.filterwarnings("ignore")
