@@ -19,6 +19,7 @@ typedef struct evaluation {
     pla_dataset *dataset;
     pla_evaluator *evaluator;
     size_t classes;
+    row_facts facts;
     const pla_metrics *metrics;
 } evaluation;
 
@@ -70,11 +71,10 @@ static void print_as_json(const evaluation *e)
     json_object_set_new(report, "recall", measures_json(m->recall, e->classes));
     json_object_set_new(report, "f1", measures_json(m->f1, e->classes));
     json_object_set_new(report, "confusion", confusion);
-    json_object_set_new(report, "unknown_labels",
-                        json_count(count_unknown_labels(e->dataset, e->model)));
-    json_object_set_new(report, "unseen_values", json_count(pla_dataset_unseen(e->dataset)));
-    json_object_set_new(report, "dropped_rows", json_count(pla_dataset_dropped(e->dataset)));
-    json_object_set_new(report, "filled_cells", json_count(pla_dataset_filled(e->dataset)));
+    json_object_set_new(report, "unknown_labels", json_count(unknown_labels(&e->facts)));
+    json_object_set_new(report, "unseen_values", json_count(e->facts.unseen));
+    json_object_set_new(report, "dropped_rows", json_count(e->facts.dropped));
+    json_object_set_new(report, "filled_cells", json_count(e->facts.filled));
     print_json(report);
 }
 
@@ -141,12 +141,12 @@ static void print_overall(const evaluation *e)
     print_baseline_note(stdout, "these", m->errors, m->baseline_errors, m->rows);
 }
 
-static void print_as_text(const evaluation *e, const char *path)
+static void print_as_text(const evaluation *e)
 {
     const pla_metrics *m = e->metrics;
     setlocale(LC_CTYPE, "C.UTF-8"); /* for the widths of names */
     print_overall(e);
-    print_dataset_notes(stdout, path, e->dataset, e->model);
+    print_row_notes(stdout, &e->facts);
 
     int margin = sizeof "class" - 1;
     for (size_t k = 0; k < e->classes; k++)
@@ -180,11 +180,14 @@ static pla_status evaluate(evaluation *e, const settings *s, pla_error *error)
         path,
         pla_evaluator_add(e->evaluator, pla_dataset_data(e->dataset), s->training.threads, error),
         error));
+    e->facts = (row_facts){path, .classes = e->classes};
+    count_rows(&e->facts, pla_dataset_data(e->dataset));
+    count_cells(&e->facts, e->dataset);
     TRY(blame(path, pla_evaluator_metrics(e->evaluator, &e->metrics, error), error));
     if (s->json)
         print_as_json(e);
     else
-        print_as_text(e, path);
+        print_as_text(e);
     return PLA_OK;
 }
 
@@ -192,6 +195,7 @@ static pla_status run_eval(const settings *s, pla_error *error)
 {
     evaluation e = {0};
     const pla_status status = evaluate(&e, s, error);
+    free_facts(&e.facts);
     pla_evaluator_free(e.evaluator);
     pla_dataset_free(e.dataset);
     pla_schema_free(e.schema);

@@ -107,34 +107,21 @@ void print_cell_notes(FILE *out, const char *path, size_t dropped, size_t filled
     }
 }
 
-size_t count_unknown_labels(const pla_dataset *dataset, const pla_model *model)
+void print_row_notes(FILE *out, const row_facts *facts)
 {
-    const pla_data *data = pla_dataset_data(dataset);
-    const size_t known = pla_model_classes(model);
-    const bool any = pla_schema_classes(pla_dataset_schema(dataset)) > known;
-    size_t count = 0;
-    for (size_t i = 0; any && i < data->x.rows; i++)
-        count += (size_t)data->labels[i] >= known;
-    return count;
-}
-
-void print_dataset_notes(FILE *out, const char *path, const pla_dataset *dataset,
-                         const pla_model *model)
-{
-    const pla_schema *schema = pla_dataset_schema(dataset);
-    const size_t known = pla_model_classes(model);
+    const pla_schema *schema = facts->schema;
+    const size_t known = facts->classes;
     const size_t others = pla_schema_classes(schema) - known;
-    print_cell_notes(out, path, pla_dataset_dropped(dataset), pla_dataset_filled(dataset),
-                     pla_dataset_unseen(dataset));
+    print_cell_notes(out, facts->name, facts->dropped, facts->filled, facts->unseen);
     if (!others)
         return;
-    start_note(out, "Unknown labels", path);
+    start_note(out, "Unknown labels", facts->name);
     for (size_t k = 0; k < others && k < MOST_LISTED; k++)
         print_quoted(out, k ? ", " : " ", pla_schema_class_name(schema, known + k), "");
     fprintf(out, "%s %s of the model, so the errors include %s.\n",
             others > MOST_LISTED ? " and others" : "",
             others == 1 ? "is not a class" : "are not classes",
-            counted(count_unknown_labels(dataset, model), "row").text);
+            counted(unknown_labels(facts), "row").text);
 }
 
 void print_baseline_note(FILE *out, const char *which, size_t errors, size_t baseline_errors,

@@ -2,7 +2,7 @@
 #ifndef PLA_CLI_NOTES_H
 #define PLA_CLI_NOTES_H
 
-#include <pla/io.h>
+#include "cli/facts.h"
 
 #include <jansson.h>
 #include <stdio.h>
@@ -16,14 +16,11 @@ void add_columns(json_t *report, const pla_schema *schema);
 void print_cell_notes(FILE *out, const char *path, size_t dropped, size_t filled, size_t unseen);
 
 /* Those, and the labels that the model lacks. */
-void print_dataset_notes(FILE *out, const char *path, const pla_dataset *dataset,
-                         const pla_model *model);
+void print_row_notes(FILE *out, const row_facts *facts);
 
 /* Says so if a model makes no fewer errors than the baseline, on the rows that `which` describes.
  */
 void print_baseline_note(FILE *out, const char *which, size_t errors, size_t baseline_errors,
                          size_t rows);
-
-size_t count_unknown_labels(const pla_dataset *dataset, const pla_model *model);
 
 #endif

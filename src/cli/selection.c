@@ -49,10 +49,10 @@ pla_status select_settings(training_run *run, pla_error *error)
     split.filled = pla_dataset_filled_places(run->train);
     split.filled_count = split.filled ? pla_dataset_filled(run->train) : 0;
     if (split.folds || split.fraction > 0)
-        TRY(blame(s->operands[0], validate(run, &split, error), error));
+        TRY(blame(run->train_facts.name, validate(run, &split, error), error));
     split.folds = 0;
     split.fraction = 0;
-    return s->tune ? blame(s->operands[0], tune(run, &split, error), error) : PLA_OK;
+    return s->tune ? blame(run->train_facts.name, tune(run, &split, error), error) : PLA_OK;
 }
 
 /* What to give in place of --tune. */

@@ -5,6 +5,7 @@
 #include "cli/options.h"
 #include "cli/print.h"
 #include "cli/progress.h"
+#include "cli/rows.h"
 #include "cli/selection.h"
 #include "cli/trace.h"
 #include "core/base/options.h"
@@ -64,7 +65,7 @@ static pla_status refuse_one_class(const training_run *run, pla_error *error)
         likelier ? phrased("column %zu is likelier: try --label %zu", likelier, likelier)
                  : phrased("if those are not the labels, choose them with --label or --labels");
     return FAIL(error, PLA_ERROR_DATA, "%.400s: there is only one class, \"%.200s\"; %s",
-                input_name(run->s->operands[0]),
+                input_name(run->train_facts.name),
                 pla_schema_class_name(pla_dataset_schema(run->train), 0), advice.text);
 }
 
@@ -120,16 +121,20 @@ static pla_status fit(training_run *run, pla_error *error)
               : pla_train(data, &options, &run->model, &run->trials->report, error);
     run->train_seconds = now() - start;
     end_progress(&bar);
-    return blame(run->s->operands[0], status, error);
+    return blame(run->train_facts.name, status, error);
 }
 
-static pla_status count_errors(const training_run *run, const pla_dataset *dataset,
-                               const char *path, size_t *errors, pla_error *error)
+/* Gathers the facts of a dataset's rows, and counts the model's errors on them. */
+static pla_status measure(const training_run *run, const pla_dataset *dataset, row_facts *facts,
+                          size_t *errors, pla_error *error)
 {
-    if (!dataset || run->s->repeat) /* pla_repeat has counted them */
-        return PLA_OK;
     const pla_data *data = pla_dataset_data(dataset);
-    return blame(path,
+    facts->classes = pla_model_classes(run->model);
+    count_rows(facts, data);
+    count_cells(facts, dataset);
+    if (run->s->repeat) /* pla_repeat has counted them */
+        return PLA_OK;
+    return blame(facts->name,
                  pla_evaluate(run->model, data, run->options.threads, errors, NULL, NULL, error),
                  error);
 }
@@ -163,13 +168,15 @@ static pla_status train(training_run *run, pla_error *error)
     stall_by_default(run);
     TRY(select_settings(run, error));
     TRY(fit(run, error));
-    TRY(count_errors(run, run->train, s->operands[0], &run->trials->train_errors, error));
-    TRY(count_errors(run, run->test, s->test, &run->trials->test_errors, error));
+    TRY(measure(run, run->train, &run->train_facts, &run->trials->train_errors, error));
+    run->train_facts.scales_differ = scales_differ_widely(&pla_dataset_data(run->train)->x);
+    if (s->test)
+        TRY(measure(run, run->test, &run->test_facts, &run->trials->test_errors, error));
     TRY(apply_theorem(run, error));
     if (s->trace)
         TRY(write_trace(run, error));
     if (s->output)
-        TRY(save_model(s->output, run->model, pla_dataset_schema(run->train), error));
+        TRY(save_model(s->output, run->model, run->train_facts.schema, error));
     if (s->json)
         print_train_json(run);
     else
@@ -179,9 +186,14 @@ static pla_status train(training_run *run, pla_error *error)
 
 static pla_status run_train(const settings *s, pla_error *error)
 {
-    training_run run = {.s = s, .options = s->training};
+    training_run run = {.s = s,
+                        .options = s->training,
+                        .train_facts.name = s->operands[0],
+                        .test_facts.name = s->test};
     const pla_status status = train(&run, error);
     free(run.trials);
+    free_facts(&run.train_facts);
+    free_facts(&run.test_facts);
     pla_dataset_free(run.test);
     pla_dataset_free(run.train);
     pla_schema_free(run.init_schema);

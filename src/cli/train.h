@@ -3,6 +3,7 @@
 #define PLA_CLI_TRAIN_H
 
 #include "cli/command.h"
+#include "cli/facts.h"
 
 #include <stdio.h>
 
@@ -17,8 +18,9 @@ typedef struct training_run {
     pla_model *init, *model;
     pla_schema *init_schema;
     pla_dataset *train, *test;
-    pla_trial *trials;           /* one for each seed; the model is the first's */
-    pla_holdout tuning, holdout; /* each has no parts unless it was asked for */
+    row_facts train_facts, test_facts; /* the report knows the rows only from these */
+    pla_trial *trials;                 /* one for each seed; the model is the first's */
+    pla_holdout tuning, holdout;       /* each has no parts unless it was asked for */
     double load_seconds, tune_seconds, train_seconds;
     bool theorem_applies;
     pla_convergence theorem; /* over all classifiers: the least margin, and the bounds' sum */

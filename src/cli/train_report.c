@@ -3,25 +3,18 @@
 #include "cli/notes.h"
 #include "cli/option_table.h"
 #include "cli/print.h"
-#include "cli/rows.h"
 #include "cli/selection.h"
 #include "cli/spread.h"
 #include "cli/train.h"
 
 #include <fenv.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 static const char *const STOP_NAMES[] = {[PLA_STOP_SEPARATED] = "separated",
                                          [PLA_STOP_MAX_UPDATES] = "max-updates",
                                          [PLA_STOP_MAX_EPOCHS] = "max-epochs",
                                          [PLA_STOP_STALLED] = "stalled"};
-
-static size_t row_count(const pla_dataset *dataset)
-{
-    return pla_dataset_data(dataset)->x.rows;
-}
 
 /* Shown so that a misspelled label, which makes a class of its own, does not pass unseen. */
 static void print_classes(FILE *out, const pla_schema *schema)
@@ -38,8 +31,8 @@ static void print_classes(FILE *out, const pla_schema *schema)
 /* A table is expected to be centred, so say when its categories prevent that. */
 static void print_uncentred(FILE *out, const training_run *run)
 {
-    if (run->options.standardize && pla_dataset_data(run->train)->x.starts &&
-        pla_schema_columns(pla_dataset_schema(run->train)))
+    if (run->options.standardize && run->train_facts.sparse &&
+        pla_schema_columns(run->train_facts.schema))
         fputs("The rows are kept sparse, so --standardize scales them without centring.\n", out);
 }
 
@@ -91,37 +84,23 @@ static void print_weights(FILE *out, const training_run *run)
             return;
     for (size_t k = 0; k < count; k++) {
         fprintf(out, "  %s%s", plane_text(run->model, k).text, count > 1 ? " for " : "");
-        print_text(out, count > 1 ? pla_schema_class_name(pla_dataset_schema(run->train), k) : "");
+        print_text(out, count > 1 ? pla_schema_class_name(run->train_facts.schema, k) : "");
         fputc('\n', out);
     }
-}
-
-/* Of always predicting the model's class that has the most rows there. */
-static size_t baseline_errors(const pla_dataset *dataset, const pla_model *model)
-{
-    const pla_data *data = pla_dataset_data(dataset);
-    size_t *sizes = allocate(pla_schema_classes(pla_dataset_schema(dataset)), sizeof *sizes);
-    size_t largest = 0;
-    for (size_t i = 0; i < data->x.rows; i++)
-        sizes[data->labels[i]]++;
-    for (size_t k = 0; k < pla_model_classes(model); k++)
-        largest = sizes[k] > largest ? sizes[k] : largest;
-    free(sizes);
-    return data->x.rows - largest;
 }
 
 /* By the best evidence that the run has. */
 static void print_baseline(FILE *out, const training_run *run)
 {
     const pla_holdout *h = run->holdout.parts ? &run->holdout : &run->tuning;
-    if (run->test)
+    if (run->s->test)
         print_baseline_note(out, "the test", run->trials->test_errors,
-                            baseline_errors(run->test, run->model), row_count(run->test));
+                            baseline_errors(&run->test_facts), run->test_facts.rows);
     else if (h->parts)
         print_baseline_note(out, "the held-out", h->errors, h->baseline_errors, h->rows);
     else
         print_baseline_note(out, "the training", run->trials->train_errors,
-                            baseline_errors(run->train, run->model), row_count(run->train));
+                            baseline_errors(&run->train_facts), run->train_facts.rows);
 }
 
 /* printf follows the rounding mode, so the digits shown are bounds too. */
@@ -155,7 +134,7 @@ static void print_advice(FILE *out, const training_run *run)
         return;
     if (first->train_errors == 0)
         fputs("The kept weights classify every training row correctly all the same.\n", out);
-    if (!run->options.standardize && scales_differ_widely(&pla_dataset_data(run->train)->x))
+    if (!run->options.standardize && run->train_facts.scales_differ)
         fputs("The columns differ widely in scale, so --standardize is likely to help.\n", out);
     fputs("For a more accurate model, try --tune, which chooses the settings from the data.\n",
           out);
@@ -177,9 +156,9 @@ static void print_repeats(FILE *out, const training_run *run)
     if (run->options.order == PLA_ORDER_CYCLIC)
         fputs("Cyclic order uses no seed, so the runs are all the same.\n", out);
     print_spread(out, "Updates", spread_of(run->trials, seeds, MEASURE_UPDATES, 0));
-    if (run->test)
+    if (run->s->test)
         print_spread(out, "Test error",
-                     spread_of(run->trials, seeds, MEASURE_TEST_ERRORS, row_count(run->test)));
+                     spread_of(run->trials, seeds, MEASURE_TEST_ERRORS, run->test_facts.rows));
 }
 
 static void print_path(FILE *out, const char *lead, const char *path)
@@ -208,17 +187,17 @@ static void print_files(FILE *out, const training_run *run)
 
 void print_train_summary(FILE *out, const training_run *run)
 {
-    const size_t rows = row_count(run->train);
+    const size_t rows = run->train_facts.rows;
     fprintf(out, "Trained on %s, %s and %s in %s (%s, %s).\n", counted(rows, "row").text,
             counted(pla_model_features(run->model), "feature").text,
             counted(pla_model_classes(run->model), "class").text, duration(run->train_seconds).text,
             pla_backend(), counted(run->options.threads, "thread").text);
-    print_classes(out, pla_dataset_schema(run->train));
-    print_columns(out, pla_dataset_schema(run->train), run->s->reading.labels_file);
+    print_classes(out, run->train_facts.schema);
+    print_columns(out, run->train_facts.schema, run->s->reading.labels_file);
     print_uncentred(out, run);
-    print_dataset_notes(out, run->s->operands[0], run->train, run->model);
-    if (run->test)
-        print_dataset_notes(out, run->s->test, run->test, run->model);
+    print_row_notes(out, &run->train_facts);
+    if (run->s->test)
+        print_row_notes(out, &run->test_facts);
     if (run->s->repeat)
         fprintf(out, "That is the time for %s. With the first:\n",
                 counted(run->s->repeat, "seed").text);
@@ -226,9 +205,9 @@ void print_train_summary(FILE *out, const training_run *run)
     print_stop(out, run);
     print_weights(out, run);
     fprintf(out, "Training accuracy: %s\n", accuracy(run->trials->train_errors, rows).text);
-    if (run->test)
+    if (run->s->test)
         fprintf(out, "Test accuracy: %s\n",
-                accuracy(run->trials->test_errors, row_count(run->test)).text);
+                accuracy(run->trials->test_errors, run->test_facts.rows).text);
     print_holdout(out, run);
     print_baseline(out, run);
     if (run->theorem_applies)
@@ -241,15 +220,15 @@ void print_train_summary(FILE *out, const training_run *run)
 
 static void add_test(json_t *report, const training_run *run)
 {
-    json_object_set_new(report, "test_rows", json_count(row_count(run->test)));
+    json_object_set_new(report, "test_rows", json_count(run->test_facts.rows));
     json_object_set_new(report, "test_errors", json_count(run->trials->test_errors));
     json_object_set_new(report, "test_baseline_errors",
-                        json_count(baseline_errors(run->test, run->model)));
+                        json_count(baseline_errors(&run->test_facts)));
     json_object_set_new(report, "test_unknown_labels",
-                        json_count(count_unknown_labels(run->test, run->model)));
-    json_object_set_new(report, "test_unseen_values", json_count(pla_dataset_unseen(run->test)));
-    json_object_set_new(report, "test_dropped_rows", json_count(pla_dataset_dropped(run->test)));
-    json_object_set_new(report, "test_filled_cells", json_count(pla_dataset_filled(run->test)));
+                        json_count(unknown_labels(&run->test_facts)));
+    json_object_set_new(report, "test_unseen_values", json_count(run->test_facts.unseen));
+    json_object_set_new(report, "test_dropped_rows", json_count(run->test_facts.dropped));
+    json_object_set_new(report, "test_filled_cells", json_count(run->test_facts.filled));
 }
 
 static void add_repeats(json_t *report, const training_run *run)
@@ -258,9 +237,9 @@ static void add_repeats(json_t *report, const training_run *run)
     json_object_set_new(report, "repeat", json_count(seeds));
     json_object_set_new(report, "separated_runs", json_count(separated_runs(run)));
     add_spread(report, "updates", spread_of(run->trials, seeds, MEASURE_UPDATES, 0));
-    if (run->test)
+    if (run->s->test)
         add_spread(report, "test_error",
-                   spread_of(run->trials, seeds, MEASURE_TEST_ERRORS, row_count(run->test)));
+                   spread_of(run->trials, seeds, MEASURE_TEST_ERRORS, run->test_facts.rows));
 }
 
 void print_train_json(const training_run *run)
@@ -268,16 +247,16 @@ void print_train_json(const training_run *run)
     const pla_report *first = &run->trials->report;
     json_t *classes = json_array();
     for (size_t k = 0; k < pla_model_classes(run->model); k++)
-        json_array_append_new(
-            classes, json_string(pla_schema_class_name(pla_dataset_schema(run->train), k)));
+        json_array_append_new(classes,
+                              json_string(pla_schema_class_name(run->train_facts.schema, k)));
     json_t *report = json_object();
-    json_object_set_new(report, "rows", json_count(row_count(run->train)));
+    json_object_set_new(report, "rows", json_count(run->train_facts.rows));
     json_object_set_new(report, "features", json_count(pla_model_features(run->model)));
     json_object_set_new(report, "classes", classes);
-    add_columns(report, pla_dataset_schema(run->train));
-    json_object_set_new(report, "unseen_values", json_count(pla_dataset_unseen(run->train)));
-    json_object_set_new(report, "dropped_rows", json_count(pla_dataset_dropped(run->train)));
-    json_object_set_new(report, "filled_cells", json_count(pla_dataset_filled(run->train)));
+    add_columns(report, run->train_facts.schema);
+    json_object_set_new(report, "unseen_values", json_count(run->train_facts.unseen));
+    json_object_set_new(report, "dropped_rows", json_count(run->train_facts.dropped));
+    json_object_set_new(report, "filled_cells", json_count(run->train_facts.filled));
     json_object_set_new(report, "order", json_string(ORDER_NAMES[run->options.order]));
     json_object_set_new(report, "multiclass",
                         json_string(MULTICLASS_NAMES[run->options.multiclass]));
@@ -286,9 +265,8 @@ void print_train_json(const training_run *run)
     json_object_set_new(report, "epochs", json_count(first->epochs));
     json_object_set_new(report, "updates", json_count(first->updates));
     json_object_set_new(report, "train_errors", json_count(run->trials->train_errors));
-    json_object_set_new(report, "baseline_errors",
-                        json_count(baseline_errors(run->train, run->model)));
-    if (run->test)
+    json_object_set_new(report, "baseline_errors", json_count(baseline_errors(&run->train_facts)));
+    if (run->s->test)
         add_test(report, run);
     add_selection(report, run);
     if (run->theorem_applies) {
