@@ -2,7 +2,7 @@
 #ifndef PLA_BENCH_COMMANDS_H
 #define PLA_BENCH_COMMANDS_H
 
-int run_command(int argc, char **argv);
+int run_command(char **argv);
 int compare_command(int argc, char **argv);
 int report_command(int argc, char **argv);
 

@@ -10,32 +10,35 @@
 
 static const char usage[] =
     "usage: pla-bench [--quick | --full | --data FILE] [options]\n"
-    "       pla-bench compare A.json B.json [--fail-above PERCENT] [--format NAME]\n"
+    "       pla-bench compare A.json B.json [--fail-above PERCENT] [options]\n"
     "       pla-bench report FILE... [-o OUT] [--format NAME | --chart NAME]\n"
     "\n"
     "Times pla's kernels and training beside the textbook loop and BLAS.\n"
     "\n"
-    "  --quick                     scalar against each vector backend\n"
+    "  --quick                     the scores, and little else\n"
     "  --full                      every sweep; takes much longer\n"
     "  --data FILE                 train on your own data, read as by `pla train`, with\n"
     "                              --label, --labels, --ignore, --delimiter, --header,\n"
     "                              --no-header, --encoding and --missing\n"
     "  --max-epochs N              the limit for --data (default 100)\n"
+    "  --name TEXT                 what to call this machine\n"
+    "  --tables                    every row, in a run or a comparison\n"
     "  --emulated                  mark the times as meaningless\n"
     "  --benchmark_out=FILE        save the results as JSON\n"
     "  --benchmark_filter=REGEX    only rows whose names match\n"
     "  --benchmark_list_tests      print the names of the rows\n"
     "  --benchmark_...             Google Benchmark's other flags\n"
     "\n"
-    "  --fail-above PERCENT        exit 1 if B is that much slower on a row, or a checksum "
-    "differs\n"
-    "  --format NAME               text, markdown, csv or, for a report, html; a report's\n"
-    "                              default follows the ending of OUT\n"
+    "  --fail-above PERCENT        exit 1 if B is clearly that much slower, lacks rows, or\n"
+    "                              has another checksum\n"
+    "  --filter REGEX              compare only the rows whose names match\n"
+    "  --format NAME               text, markdown or csv; json to compare, and html to report\n"
     "  --chart NAME                one chart as SVG: training, backends, sizes, short or roofline\n"
     "\n"
     "examples:\n"
-    "  pla-bench --benchmark_out=mine.json\n"
-    "  pla-bench report mine.json -o report.html\n"
+    "  pla-bench --quick --name laptop --benchmark_out=mine.json\n"
+    "  pla-bench compare mine.json theirs.json\n"
+    "  pla-bench report mine.json theirs.json -o report.html\n"
     "  pla-bench --full --benchmark_filter='^dot-f32/short/'\n";
 
 static bool has_argument(int argc, char **argv, const char *wanted)
@@ -59,7 +62,7 @@ int main(int argc, char **argv)
     else if (argc > 1 && strcmp(argv[1], "report") == 0)
         status = report_command(argc - 1, argv + 1);
     else
-        status = run_command(argc, argv);
+        status = run_command(argv);
     if (fflush(stdout) != 0 || ferror(stdout))
         die(EXIT_FAILURE, "cannot write to standard output: %s", strerror(errno));
     return status;

@@ -50,7 +50,7 @@ foreach backend : backends
   name = backend['name']
   own = backend['flags'] + ['-DBACKEND=' + name]
   tuned += [
-    ['plain-' + name, 'plain.c', own + best_shot],
+    ['plain-' + name, 'plain.c', own + best_shot + (name == 'scalar' ? not_vectorized : [])],
     ['probes-' + name, 'probes.c', own + not_vectorized + (name == 'scalar' ? ['-DSCALAR'] : [])],
   ]
 endforeach
@@ -69,9 +69,11 @@ bench_dep = declare_dependency(
   link_with: static_library('harness',
     files(
       'support.c',
-      'measure/machine.c', 'measure/session.c', 'measure/shim.cpp',
-      'results/compare.c', 'results/figures.c', 'results/plots.c', 'results/report.c',
-      'results/results.c', 'results/statistics.c', 'results/summary.c', 'results/table.c',
+      'measure/machine.c', 'measure/session.c', 'measure/shim.cpp', 'measure/workers.c',
+      'results/compare.c', 'results/figures.c', 'results/gate.c', 'results/load.c',
+      'results/overview.c', 'results/pairing.c', 'results/plots.c', 'results/report.c',
+      'results/results.c', 'results/scores.c', 'results/statistics.c', 'results/summary.c',
+      'results/table.c', 'results/widths.c',
       'workloads/blas.c', 'workloads/dataset.c', 'workloads/kernel_call.c', 'workloads/kernels.c',
       'workloads/limits.c', 'workloads/memory.c', 'workloads/per_backend.c',
       'workloads/prediction.c', 'workloads/prepare.c', 'workloads/texts.c', 'workloads/training.c',

@@ -19,7 +19,8 @@ format format_named(const char *name)
     static const char *const names[] = {[FORMAT_TEXT] = "text",
                                         [FORMAT_MARKDOWN] = "markdown",
                                         [FORMAT_CSV] = "csv",
-                                        [FORMAT_HTML] = "html"};
+                                        [FORMAT_HTML] = "html",
+                                        [FORMAT_JSON] = "json"};
     for (size_t i = 0; i < COUNT(names); i++)
         if (strcmp(name, names[i]) == 0)
             return (format)i;

@@ -9,7 +9,7 @@
 /* As getopt_long, except that bad usage ends the process. */
 int next_option(int argc, char **argv, const char *letters, const struct option *options);
 
-/* "text", "markdown", "csv" or "html". */
+/* "text", "markdown", "csv", "html" or "json". */
 format format_named(const char *name);
 
 #endif

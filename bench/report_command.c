@@ -2,6 +2,8 @@
 #include "files.h"
 #include "io/output.h"
 #include "options.h"
+#include "results/load.h"
+#include "results/overview.h"
 #include "results/report.h"
 #include "results/summary.h"
 #include "support.h"
@@ -20,13 +22,19 @@ static format format_for(const char *path)
 
 static void write_report(FILE *out, format style, const results *files, size_t count)
 {
-    if (style == FORMAT_HTML)
+    if (style == FORMAT_HTML) {
         write_page(out, files, count);
-    else if (style == FORMAT_CSV)
+    } else if (style == FORMAT_CSV) {
         table_write(out, style, samples_table(files, count));
-    else
-        for (size_t i = 0; i < count; i++)
-            write_summary(out, style, &files[i], DETAIL_EVERY_ROW);
+    } else {
+        if (count > 1)
+            write_verdict(out, style, files, count);
+        for (const results *r = files; r != files + count; r++) {
+            write_machine(out, style, r);
+            write_background(out, style, r);
+            write_rows(out, style, r);
+        }
+    }
 }
 
 int report_command(int argc, char **argv)
@@ -52,21 +60,21 @@ int report_command(int argc, char **argv)
     const format style = format_name ? format_named(format_name) : format_for(path);
     if (count == 0 || count > MOST_MACHINES)
         die(EXIT_USAGE, "report takes from 1 to %d result files", MOST_MACHINES);
-    if ((chart || pla_output_is_named(path, ".svg")) &&
-        (!chart || !chart_exists(chart) || count > 1 || format_name))
-        die(EXIT_USAGE, "an SVG takes one result file, no --format, and --chart training, "
-                        "backends, sizes, short or roofline");
+    if (chart ? format_name != NULL : pla_output_is_named(path, ".svg"))
+        die(EXIT_USAGE, "an SVG takes --chart, and no --format");
+    if (style == FORMAT_JSON)
+        die(EXIT_USAGE, "a result is JSON already; for a verdict in JSON, use pla-bench compare");
 
     static results files[MOST_MACHINES];
     for (size_t i = 0; i < count; i++) {
         refuse_to_replace(argv[(size_t)optind + i], path);
-        files[i] = results_read(argv[(size_t)optind + i]);
+        files[i] = load_file(argv[(size_t)optind + i], i);
     }
     FILE *out = open_output(path);
-    if (!chart)
+    if (chart)
+        write_chart(out, files, count, chart);
+    else
         write_report(out, style, files, count);
-    else if (!write_chart(out, files, chart))
-        die(EXIT_FAILURE, "%s lacks the rows for the %s chart", argv[optind], chart);
     commit_output();
     for (size_t i = 0; i < count; i++)
         results_free(&files[i]);

@@ -3,6 +3,8 @@
 #include "measure/shim.h"
 #include "options.h"
 #include "results/figures.h"
+#include "results/load.h"
+#include "results/overview.h"
 #include "results/summary.h"
 #include "support.h"
 #include "workloads/blas.h"
@@ -10,24 +12,30 @@
 
 #include "build_facts.h"
 
+#include <ctype.h>
+#include <limits.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+static const char off[] = "off";
 
 typedef struct request {
     session session;
     data_file data;
     bool reads_data; /* an option was given that only --data uses */
     uint64_t max_epochs;
-    const char *out, *out_format, *format;
+    bool tables;
+    const char *name, *out, *out_format, *format;
 } request;
 
-static uint64_t epochs_from(const char *text)
+static int count_from(const char *option, const char *text, const char *ending)
 {
     char *end = NULL;
     const long long value = strtoll(text, &end, 10);
-    if (*end || value < 1)
-        die(EXIT_USAGE, "--max-epochs takes a whole number from 1, not '%s'", text);
-    return (uint64_t)value;
+    if (strcmp(end, ending) != 0 || value < 1 || value > INT_MAX)
+        die(EXIT_USAGE, "%s takes a whole number from 1 to %d, not '%s'", option, INT_MAX, text);
+    return (int)value;
 }
 
 static pla_missing missing_from(const char *text)
@@ -56,7 +64,7 @@ static void take_data_option(request *q, int letter)
     pla_read_options *read = &q->data.options;
     q->reads_data = true;
     if (letter == 'e')
-        q->max_epochs = epochs_from(optarg);
+        q->max_epochs = (uint64_t)count_from("--max-epochs", optarg, "");
     else if (letter == 'l')
         read->label = optarg;
     else if (letter == 'L')
@@ -77,6 +85,8 @@ static void take_options(request *q, int argc, char **argv)
 {
     static const struct option options[] = {{"quick", no_argument, NULL, 'q'},
                                             {"full", no_argument, NULL, 'f'},
+                                            {"tables", no_argument, NULL, 't'},
+                                            {"name", required_argument, NULL, 'n'},
                                             {"emulated", no_argument, NULL, 'E'},
                                             {"data", required_argument, NULL, 'd'},
                                             {"max-epochs", required_argument, NULL, 'e'},
@@ -94,6 +104,10 @@ static void take_options(request *q, int argc, char **argv)
             q->session.suite = letter == 'q' ? SUITE_QUICK : SUITE_FULL;
         else if (letter == 'E')
             q->session.machine.emulated = true;
+        else if (letter == 't')
+            q->tables = true;
+        else if (letter == 'n')
+            q->name = optarg;
         else if (letter == 'd')
             q->data.path = optarg;
         else
@@ -105,37 +119,55 @@ static void take_options(request *q, int argc, char **argv)
         die(EXIT_USAGE, "--max-epochs and the options for reading a file need --data");
 }
 
-static bool take_flag(const char *argument, const char *prefix, const char **value)
+/* Removes one of Google Benchmark's flags from the arguments, and returns its value, or that of its
+ * environment variable, or `otherwise`. */
+static const char *take_flag(char **argv, const char *flag, const char *otherwise)
 {
-    const bool found = starts_with(argument, prefix);
-    if (found)
-        *value = argument + strlen(prefix);
-    return found;
+    char variable[64] = "";
+    for (size_t i = 0; flag[i + 2]; i++)
+        variable[i] = (char)toupper(flag[i + 2]);
+    const char *value = getenv(variable);
+    char **kept = argv;
+    for (; *argv; argv++) {
+        const char *rest = starts_with(*argv, flag) ? *argv + strlen(flag) : "?";
+        if (*rest == '=' || *rest == '\0')
+            value = *rest ? rest + 1 : "true";
+        else
+            *kept++ = *argv;
+        if (*rest == '\0' && otherwise != off)
+            die(EXIT_USAGE, "%s takes its value after '='", flag);
+    }
+    *kept = NULL;
+    return value && *value ? value : otherwise;
+}
+
+static void take_min_time(session *s, const char *text)
+{
+    char *end = NULL;
+    s->min_seconds = strtod(text, &end);
+    if (*end == 'x')
+        s->iterations = count_from("--benchmark_min_time", text, "x");
+    else if ((*end && strcmp(end, "s") != 0) || !isfinite(s->min_seconds) || s->min_seconds < 0)
+        die(EXIT_USAGE, "--benchmark_min_time takes seconds, such as 0.1 or 0.1s, not '%s'", text);
 }
 
 /* Google Benchmark runs once for each trial, so the flags that concern the whole run are taken
  * from it. What it does not know is then ours. */
-static void take_arguments(request *q, int argc, char **argv)
+static void take_arguments(request *q, char **argv)
 {
-    static char interleaving[] = "--benchmark_enable_random_interleaving=true";
-    char **passed = allocate((size_t)argc + 2, sizeof *passed);
-    int count = 0;
-    passed[count++] = argv[0];
-    passed[count++] = interleaving;
-    for (int i = 1; i < argc; i++) {
-        const char *value = NULL;
-        q->session.repetitions_given |= starts_with(argv[i], "--benchmark_repetitions=");
-        q->session.min_time_given |= starts_with(argv[i], "--benchmark_min_time=");
-        if (take_flag(argv[i], "--benchmark_list_tests", &value))
-            q->session.listing = strcmp(value, "=false") != 0 && strcmp(value, "=0") != 0;
-        else if (!take_flag(argv[i], "--benchmark_out=", &q->out) &&
-                 !take_flag(argv[i], "--benchmark_out_format=", &q->out_format) &&
-                 !take_flag(argv[i], "--benchmark_format=", &q->format))
-            passed[count++] = argv[i];
-    }
-    shim_start(&count, passed);
-    take_options(q, count, passed);
-    free(passed);
+    const char *listing = take_flag(argv, "--benchmark_list_tests", off);
+    q->session.listing = !strchr("0fFnN", listing[0]) && strcasecmp(listing, "off") != 0;
+    q->out = take_flag(argv, "--benchmark_out", NULL);
+    q->out_format = take_flag(argv, "--benchmark_out_format", "json");
+    q->format = take_flag(argv, "--benchmark_format", "console");
+    const char *repetitions = take_flag(argv, "--benchmark_repetitions", NULL);
+    if (repetitions)
+        q->session.repetitions = count_from("--benchmark_repetitions", repetitions, "");
+    take_min_time(&q->session, take_flag(argv, "--benchmark_min_time", "0"));
+    if (take_flag(argv, "--benchmark_perf_counters", NULL))
+        die(EXIT_USAGE, "--benchmark_perf_counters is not supported; pla-bench counts cycles "
+                        "itself where it can");
+    take_options(q, shim_start(argv), argv);
 }
 
 static void check_format(const char *name)
@@ -144,10 +176,14 @@ static void check_format(const char *name)
         die(EXIT_USAGE, "Google Benchmark's formats are console, json and csv, not '%s'", name);
 }
 
-static void write_results(FILE *out, const char *style, const results *r, detail level)
+static void write_results(FILE *out, const char *style, const results *r, bool tables, bool rows)
 {
     if (strcmp(style, "console") == 0) {
-        write_summary(out, FORMAT_TEXT, r, level);
+        if (tables)
+            write_background(out, FORMAT_TEXT, r);
+        if (tables || rows)
+            write_rows(out, FORMAT_TEXT, r);
+        write_machine(out, FORMAT_TEXT, r);
     } else if (strcmp(style, "csv") == 0) {
         table_write(out, FORMAT_CSV, samples_table(r, 1));
     } else {
@@ -189,22 +225,12 @@ static void measure(request *q)
     measure_prediction(&q->session);
 }
 
-static detail detail_for(suite chosen, const char *filter)
+int run_command(char **argv)
 {
-    if (chosen == SUITE_FULL || filter[0])
-        return DETAIL_EVERY_ROW;
-    return chosen == SUITE_QUICK ? DETAIL_BRIEF : DETAIL_USUAL;
-}
-
-int run_command(int argc, char **argv)
-{
-    static request q = {.session.suite = SUITE_DEFAULT,
-                        .data.options = PLA_READ_OPTIONS_INIT,
-                        .max_epochs = 100,
-                        .out_format = "json",
-                        .format = "console"};
+    static request q = {
+        .session.suite = SUITE_DEFAULT, .data.options = PLA_READ_OPTIONS_INIT, .max_epochs = 100};
     session *s = &q.session;
-    take_arguments(&q, argc, argv);
+    take_arguments(&q, argv);
     check_format(q.format);
     check_format(q.out_format);
     if (q.out && !s->listing) {
@@ -218,6 +244,9 @@ int run_command(int argc, char **argv)
     const char *filter = shim_filter();
     session_open(s, filter);
     describe_software(s, s->facts);
+    char *name = printed("%s", q.name ? q.name : "");
+    json_object_set_new(s->facts, "Name", json_string(name));
+    free(name);
     measure(&q);
     if (s->selected == 0)
         die(EXIT_FAILURE,
@@ -231,10 +260,10 @@ int run_command(int argc, char **argv)
     }
 
     static results r;
-    r = results_from(document, "this run");
-    write_results(stdout, q.format, &r, detail_for(s->suite, filter));
+    r = load_document(document, "this run");
+    write_results(stdout, q.format, &r, q.tables, filter[0] || q.data.path);
     if (q.out) {
-        write_results(open_output(q.out), q.out_format, &r, DETAIL_EVERY_ROW);
+        write_results(open_output(q.out), q.out_format, &r, true, true);
         commit_output();
     }
     results_free(&r);

@@ -5,6 +5,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 static char *made_printable(char *text)
 {
@@ -48,4 +49,18 @@ char *printed(const char *format, ...)
     const int length = vasprintf(&text, format, arguments);
     va_end(arguments);
     return made_printable(allocated(length < 0 ? NULL : text));
+}
+
+row_filter filter_from(const char *text)
+{
+    row_filter filter = {.excludes = text[0] == '-'};
+    const char *pattern = strcmp(text, "all") == 0 ? "" : text + filter.excludes;
+    if (regcomp(&filter.pattern, pattern, REG_EXTENDED | REG_NOSUB) != 0)
+        die(EXIT_USAGE, "the filter '%s' is not a regular expression", text);
+    return filter;
+}
+
+bool filter_selects(const row_filter *filter, const char *name)
+{
+    return (regexec(&filter->pattern, name, 0, NULL, 0) == 0) != filter->excludes;
 }

@@ -45,6 +45,10 @@ static void find_caches(machine *m)
     m->caches[0] = m->caches_assumed ? (size_t)32 << 10 : size_of(processor->cache.l1d);
     m->caches[1] = m->caches_assumed ? (size_t)512 << 10 : size_of(processor->cache.l2);
     m->caches[2] = m->caches_assumed ? (size_t)8 << 20 : size_of(processor->cache.l3);
+    for (uint32_t i = 0; processor && i < cpuinfo_get_l2_caches_count(); i++)
+        m->all_caches += size_of(cpuinfo_get_l2_cache(i));
+    for (uint32_t i = 0; processor && i < cpuinfo_get_l3_caches_count(); i++)
+        m->all_caches += size_of(cpuinfo_get_l3_cache(i));
 }
 
 static int open_cycle_counter(void)
@@ -58,7 +62,7 @@ static int open_cycle_counter(void)
     return (int)syscall(SYS_perf_event_open, &event, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
 }
 
-static bool pin_to(int cpu)
+bool pin_to(int cpu)
 {
     cpu_set_t one;
     CPU_ZERO(&one);
@@ -126,6 +130,7 @@ void machine_describe(const machine *m, json_t *facts)
                         named ? json_string(processor->package->name)
                               : json_sprintf("unknown %s CPU", system.machine));
     json_object_set_new(facts, "Architecture", json_string(system.machine));
+    json_object_set_new(facts, "CPUs", json_sprintf("%d", CPU_COUNT(&m->allowed)));
     json_object_set_new(facts, "Core", describe_core(m, processor));
     json_object_set_new(facts, "Caches",
                         json_sprintf("L1 %zu KiB, L2 %zu KiB, L3 %zu KiB%s", m->caches[0] >> 10,

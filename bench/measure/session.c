@@ -1,7 +1,8 @@
 #include "measure/session.h"
 
 #include "measure/shim.h"
-#include "results/results.h"
+#include "measure/workers.h"
+#include "results/scores.h"
 #include "support.h"
 
 #include <pla/kernels.h>
@@ -17,18 +18,23 @@
 static const struct {
     int repetitions;
     double min_seconds, budget_seconds;
-} efforts[] = {[SUITE_QUICK] = {5, 0.005, 1.0},
-               [SUITE_DEFAULT] = {5, 0.002, 1.0},
+} efforts[] = {[SUITE_QUICK] = {9, 0.002, 0.5},
+               [SUITE_DEFAULT] = {9, 0.001, 1.0},
                [SUITE_FULL] = {9, 0.004, 2.5}};
 
 enum { FEWEST_REPETITIONS = 3 };
+
+/* Long enough to hide the waking of the other cores. */
+static const double all_cores_seconds = 0.015;
 
 /* A row in the making. */
 typedef struct attempt {
     const session *session;
     const trial *trial;
     const contender *who;
+    const workers *others; /* on all cores, or NULL */
     json_t *record;
+    size_t position; /* of the record */
     uint64_t cycles_at_start, cycles, iterations;
 } attempt;
 
@@ -62,10 +68,7 @@ void session_open(session *s, const char *filter)
     s->backend = pla_backend();
     if (!s->backend)
         die(EXIT_USAGE, "PLA_BACKEND names a backend that is not available here");
-    s->filter_excludes = filter[0] == '-';
-    const char *pattern = strcmp(filter, "all") == 0 ? "" : filter + s->filter_excludes;
-    if (regcomp(&s->filter, pattern, REG_EXTENDED | REG_NOSUB) != 0)
-        die(EXIT_USAGE, "the filter '%s' is not a regular expression", filter);
+    s->filter = filter_from(filter);
     machine_open(&s->machine);
     s->facts = allocated(json_object());
     machine_describe(&s->machine, s->facts);
@@ -83,7 +86,7 @@ static void show_progress(const char *text)
 json_t *session_close(session *s)
 {
     show_progress("");
-    regfree(&s->filter);
+    regfree(&s->filter.pattern);
     machine_close(&s->machine);
     json_object_del(s->context, "host_name");
     json_object_set_new(s->context, "executable", json_string("pla-bench"));
@@ -97,10 +100,12 @@ json_t *session_close(session *s)
 
 bool session_select(session *s, trial *t)
 {
+    if (is_scored(t->name))
+        trial_enter(t, "", ALL_CORES, (contender){.backend = s->backend});
     size_t kept = 0;
     for (size_t i = 0; i < t->count; i++) {
         char *name = printed("%s/%s", t->name, t->contenders[i].name);
-        if ((regexec(&s->filter, name, 0, NULL, 0) == 0) != s->filter_excludes) {
+        if (filter_selects(&s->filter, name)) {
             t->contenders[kept++] = t->contenders[i];
             if (s->listing)
                 puts(name);
@@ -144,16 +149,15 @@ static void set_text(json_t *record, const char *key, const char *text)
 
 static void describe_work(const attempt *a)
 {
-    set_number(a->record, "items", a->trial->items);
-    set_number(a->record, "flops", a->trial->flops);
-    set_number(a->record, "bytes", a->trial->bytes);
+    const double copies = a->others ? (double)a->others->count + 1 : 1;
+    set_number(a->record, "items", copies * a->trial->items);
+    set_number(a->record, "flops", copies * a->trial->flops);
+    set_number(a->record, "bytes", copies * a->trial->bytes);
     set_number(a->record, "cycles", (double)a->cycles / (double)a->iterations);
-    if (a->who->peer)
+    if (a->who->peer || a->others)
         return;
     set_text(a->record, "bandwidth", a->trial->bandwidth);
     set_text(a->record, "peak", a->trial->peak);
-    set_number(a->record, "target", a->trial->target);
-    set_number(a->record, "group_target", a->trial->group_target);
 }
 
 static void enter(void *context)
@@ -167,7 +171,10 @@ static void enter(void *context)
 static void run(void *context, uint64_t iterations)
 {
     const attempt *a = context;
-    a->trial->run(a->trial->state, a->who, iterations);
+    if (a->others)
+        workers_run(a->others, iterations);
+    else
+        a->trial->run(a->trial->state, a->who, iterations);
 }
 
 static void leave(void *context, uint64_t iterations)
@@ -196,9 +203,7 @@ static json_t *measure(session *s, const shim_job *jobs, size_t count)
         const attempt *a = jobs[json_integer_value(json_object_get(entry, "family_index"))].context;
         const char *name = json_string_value(json_object_get(a->record, "name"));
         const char *aggregate = json_string_value(json_object_get(entry, "aggregate_name"));
-        const size_t family =
-            json_array_size(s->rows) - a->trial->count + (size_t)(a->who - a->trial->contenders);
-        json_object_set_new(entry, "family_index", json_integer((json_int_t)family));
+        json_object_set_new(entry, "family_index", json_integer((json_int_t)a->position));
         json_object_set_new(entry, "run_name", json_string(name));
         json_object_set_new(entry, "name",
                             aggregate ? json_sprintf("%s_%s", name, aggregate) : json_string(name));
@@ -227,36 +232,74 @@ static bool try_out(session *s, attempt *a, shim_job *job)
     const double affordable =
         efforts[s->suite].budget_seconds / entry_seconds(json_array_get(first, 0));
     const bool right = verify(s, a);
-    const bool again = right && (s->repetitions_given || affordable >= FEWEST_REPETITIONS);
+    const bool again = right && (s->repetitions > 0 || affordable >= FEWEST_REPETITIONS);
     if (right && !again)
         json_array_extend(s->entries, first);
     json_decref(first);
 
-    job->iterations = 0;
+    job->iterations = s->iterations;
     job->repetitions =
-        s->repetitions_given ? 0 : (int)fmin(affordable, efforts[s->suite].repetitions);
-    job->min_seconds = s->min_time_given ? 0 : efforts[s->suite].min_seconds;
+        s->repetitions > 0 ? s->repetitions : (int)fmin(affordable, efforts[s->suite].repetitions);
+    job->min_seconds = s->min_seconds > 0 ? s->min_seconds : efforts[s->suite].min_seconds;
+    if (a->others)
+        job->min_seconds = fmax(job->min_seconds, all_cores_seconds);
     if (again)
         a->cycles = a->iterations = 0;
     return again;
 }
 
-void session_measure(session *s, trial *t)
+/* Notes how long the fastest run of a row stood waiting for its CPU. */
+static void note_waiting(const attempt *a, const json_t *entries, size_t first)
+{
+    double fastest = INFINITY;
+    double waited = 0;
+    for (size_t i = first; i < json_array_size(entries) && a->who->threads <= 1 && !a->others;
+         i++) {
+        const json_t *entry = json_array_get(entries, i);
+        const double wall = json_number_value(json_object_get(entry, "real_time"));
+        if (wall < fastest &&
+            json_equal(json_object_get(entry, "name"), json_object_get(a->record, "name"))) {
+            fastest = wall;
+            waited = log(wall / json_number_value(json_object_get(entry, "cpu_time")));
+        }
+    }
+    set_number(a->record, "waited", waited);
+}
+
+static void measure_in_turns(session *s, const trial *t, const contender *who, size_t count,
+                             const workers *others)
 {
     attempt attempts[MOST_CONTENDERS];
     shim_job jobs[MOST_CONTENDERS];
-    const size_t count = t->count;
+    const size_t first_entry = json_array_size(s->entries);
     size_t repeated = 0;
-    for (size_t i = 0; i < count; i++)
-        attempts[i] =
-            (attempt){s, t, &t->contenders[i], .record = add_record(s, t, &t->contenders[i])};
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        attempts[i] = (attempt){s, t, &who[i], others, .position = json_array_size(s->rows)};
+        attempts[i].record = add_record(s, t, &who[i]);
         repeated += try_out(s, &attempts[i], &jobs[repeated]);
+    }
     if (repeated > 0) {
         json_t *entries = measure(s, jobs, repeated);
         json_array_extend(s->entries, entries);
         json_decref(entries);
     }
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
         describe_work(&attempts[i]);
+        note_waiting(&attempts[i], s->entries, first_entry);
+    }
+}
+
+/* All cores come last and alone, since they change the others' clock and caches. */
+void session_measure(session *s, trial *t)
+{
+    const contender *last = &t->contenders[t->count - 1];
+    const bool all_cores = strcmp(last->name, ALL_CORES) == 0;
+    measure_in_turns(s, t, t->contenders, t->count - all_cores, NULL);
+    if (!all_cores)
+        return;
+    workers others;
+    pla_backend_select(last->backend);
+    workers_start(&others, &s->machine, t, last);
+    measure_in_turns(s, t, last, 1, &others);
+    workers_stop(&others);
 }

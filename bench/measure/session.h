@@ -4,11 +4,10 @@
 #define PLA_BENCH_SESSION_H
 
 #include "measure/machine.h"
+#include "support.h"
 
-#include <regex.h>
-
-/* Each suite holds about what the one before it does, and more. */
-typedef enum suite { SUITE_QUICK, SUITE_DEFAULT, SUITE_FULL } suite;
+/* Each suite holds what the one before it does, and more. */
+typedef enum suite { SUITE_QUICK, SUITE_DEFAULT, SUITE_FULL, NO_SUITE } suite;
 
 /* One way to do a trial's work: pla on some backend, or a peer. */
 typedef struct contender {
@@ -34,21 +33,22 @@ typedef struct trial {
     /* Whether the run just made was right. It may set a checksum of the result. NULL for a probe,
      * which has no result. */
     bool (*verify)(void *state, const contender *who, uint64_t *checksum);
+    /* If set, it makes the state one process's own, before all cores run a copy each. */
+    void (*separate)(struct trial *t, const machine *m);
 
     double items, flops, bytes;   /* per iteration; read once every contender is verified */
     char bandwidth[32], peak[32]; /* the trials that measure this one's limits */
-    double target, group_target;  /* for the speed-up over the fastest peer, and for its mean */
 } trial;
 
 typedef struct session {
     suite suite;
     bool listing;
-    bool repetitions_given, min_time_given; /* by Google Benchmark's flags */
+    int repetitions, iterations; /* from Google Benchmark's flags, or 0 */
+    double min_seconds;
     machine machine;
 
     const char *backend; /* the best, or the one that PLA_BACKEND names */
-    regex_t filter;
-    bool filter_excludes;
+    row_filter filter;
     size_t selected, wrong;
     json_t *facts; /* an object of text, which the caller may add to */
     json_t *context, *entries, *rows;
@@ -60,8 +60,8 @@ void session_open(session *s, const char *filter);
 /* Ends the session, and returns the result file. */
 json_t *session_close(session *s);
 
-/* Drops the contenders that the filter leaves out. If it returns true, the caller makes the data
- * and then measures or skips the trial. */
+/* Adds all cores to a trial of the scores, and drops the contenders that the filter leaves out. If
+ * it returns true, the caller makes the data and then measures or skips the trial. */
 bool session_select(session *s, trial *t);
 void session_measure(session *s, trial *t);
 void session_skip(session *s, const trial *t, const char *reason);

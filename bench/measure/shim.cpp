@@ -2,12 +2,28 @@
 
 #include <benchmark/benchmark.h>
 
+#include <algorithm>
 #include <cstring>
 #include <sstream>
 
-void shim_start(int *argc, char **argv)
+int shim_start(char **argv)
 {
-    benchmark::Initialize(argc, argv);
+    /* It has read the environment already, so what the caller took from there is overruled. */
+    std::string settings[] = {"--benchmark_out=", "--benchmark_list_tests=false",
+                              "--benchmark_format=json", "--benchmark_out_format=json",
+                              "--benchmark_enable_random_interleaving=true"};
+    std::vector<char *> all = {argv[0]};
+    for (auto &setting : settings)
+        all.push_back(&setting[0]);
+    if (getenv("BENCHMARK_ENABLE_RANDOM_INTERLEAVING") != nullptr)
+        all.pop_back();
+    for (char **next = argv + 1; *next != nullptr; next++)
+        all.push_back(*next);
+    int count = static_cast<int>(all.size());
+    all.push_back(nullptr);
+    benchmark::Initialize(&count, all.data());
+    std::copy_n(all.begin(), count, argv);
+    return count;
 }
 
 const char *shim_filter(void)
@@ -29,12 +45,10 @@ char *shim_measure(const shim_job *jobs, size_t count)
 {
     for (const shim_job *job = jobs; job != jobs + count; job++) {
         auto *registered = benchmark::RegisterBenchmark("job", measure, job);
-        registered->ReportAggregatesOnly(false);
+        registered->ReportAggregatesOnly(false)->Repetitions(job->repetitions);
         if (job->iterations > 0)
             registered->Iterations(job->iterations);
-        if (job->repetitions > 0)
-            registered->Repetitions(job->repetitions);
-        if (job->min_seconds > 0)
+        else
             registered->MinTime(job->min_seconds);
     }
     std::ostringstream json;

@@ -9,18 +9,17 @@
 extern "C" {
 #endif
 
-/* A zero leaves that setting to Google Benchmark and its flags. */
 typedef struct shim_job {
     void *context;
     void (*enter)(void *context);                    /* before each measurement, not timed */
     void (*run)(void *context, uint64_t iterations); /* one call is one measurement */
     void (*leave)(void *context, uint64_t iterations);
     int iterations, repetitions;
-    double min_seconds;
+    double min_seconds; /* if `iterations` is 0 */
 } shim_job;
 
-/* Takes Google Benchmark's flags out of the arguments. */
-void shim_start(int *argc, char **argv);
+/* Takes Google Benchmark's flags out of the arguments, and returns how many are left. */
+int shim_start(char **argv);
 
 /* The value of --benchmark_filter. */
 const char *shim_filter(void);

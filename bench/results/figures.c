@@ -1,5 +1,7 @@
 #include "results/figures.h"
 
+#include "results/widths.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -13,9 +15,14 @@ bool is_ours(const row *w)
     return !w->peer && !w->skipped;
 }
 
-bool is_kernel(const row *w)
+bool is_limit(const row *w)
 {
-    return w->flops > 0 && w->bytes > 0;
+    return starts_with(w->name, "limit/");
+}
+
+bool is_gated(const row *w)
+{
+    return is_ours(w) && !is_limit(w) && strcmp(w->contender, ALL_CORES) != 0;
 }
 
 bool is_training(const row *w)
@@ -25,17 +32,23 @@ bool is_training(const row *w)
 
 bool is_noisy(const row *w)
 {
-    return w && w->spread > 0.05;
+    const double most = 0.05; /* an idle machine keeps nearly every row under this */
+    return w->spread > most || w->waited > most;
 }
 
-double seconds_of(const row *w)
+double spread_of(const row *w)
 {
-    return w ? w->seconds : NAN;
+    return w->sample_count > 1 ? w->spread : 0.1;
 }
 
 double items_per_second(const row *w)
 {
     return w ? w->items / w->seconds : NAN;
+}
+
+double millions_per_second(const row *w)
+{
+    return items_per_second(w) / 1e6;
 }
 
 double gigaflops(const row *w)
@@ -53,33 +66,40 @@ double speedup(const row *w, const row *other)
     return items_per_second(w) / items_per_second(other);
 }
 
-static bool is_textbook(const row *peer)
+static bool is_textbook(const row *other, const row *w)
 {
-    return starts_with(peer->contender, "textbook");
+    return w && starts_with(other->contender, "textbook");
 }
 
-static bool is_blas(const row *peer)
+static bool is_blas(const row *other, const row *w)
 {
-    return !peer->backend && !is_textbook(peer);
+    return !other->backend && !is_textbook(other, w) && other->bits <= w->bits;
 }
 
-/* `is_wanted` may be NULL. */
-static const row *fastest(const row *w, bool (*is_wanted)(const row *peer))
+static bool is_scalar(const row *other, const row *w)
+{
+    return is_textbook(other, w) || ((is_gated(other) || starts_with(other->contender, "plain-")) &&
+                                     other->bits == SCALAR_BITS);
+}
+
+bool competes(const row *other, const row *w)
+{
+    return other->backend ? other->peer && strcmp(other->backend, w->backend) == 0
+                          : other->bits <= w->bits;
+}
+
+static const row *fastest(const row *w, bool (*is_wanted)(const row *other, const row *w))
 {
     const row *best = NULL;
-    for (const row *other = w->first; other != w->end; other++) {
-        const bool competes =
-            !other->backend || (w->backend && strcmp(other->backend, w->backend) == 0);
-        if (other->peer && !other->skipped && (is_wanted ? is_wanted(other) : competes) &&
-            (!best || other->seconds < best->seconds))
+    for (const row *other = w->first; other != w->end && is_gated(w); other++)
+        if (!other->skipped && is_wanted(other, w) && (!best || other->seconds < best->seconds))
             best = other;
-    }
     return best;
 }
 
 const row *fastest_peer(const row *w)
 {
-    return fastest(w, NULL);
+    return fastest(w, competes);
 }
 
 const row *fastest_textbook(const row *w)
@@ -90,6 +110,16 @@ const row *fastest_textbook(const row *w)
 const row *fastest_blas(const row *w)
 {
     return fastest(w, is_blas);
+}
+
+const row *fastest_scalar(const row *w)
+{
+    return fastest(w, is_scalar);
+}
+
+bool is_narrower(const row *peer, const row *w)
+{
+    return peer && is_blas(peer, w) && peer->bits < w->bits;
 }
 
 double estimated_hertz(const results *r)

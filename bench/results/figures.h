@@ -8,24 +8,36 @@ bool starts_with(const char *text, const char *prefix);
 
 /* Whether pla, or a probe, was measured in it. */
 bool is_ours(const row *w);
-bool is_kernel(const row *w);
+bool is_limit(const row *w);
 bool is_training(const row *w);
 bool is_noisy(const row *w);
 
-double seconds_of(const row *w);
+/* Whether it is pla on one core: what is rated against peers, and what the gate watches. */
+bool is_gated(const row *w);
+
+/* The spread, or for a single run a guess at it. */
+double spread_of(const row *w);
 double items_per_second(const row *w);
+double millions_per_second(const row *w);
 double gigaflops(const row *w);
 double gigabytes_per_second(const row *w);
 
 /* How many times faster `w` is than `other`, per item. */
 double speedup(const row *w, const row *other);
 
-/* The fastest peer in a row's trial that competes with it, or NULL. */
+/* Whether `other` is a peer that `w` is rated against. One with wider vectors is not. */
+bool competes(const row *other, const row *w);
+
+/* The fastest of those in a row's trial, or NULL. */
 const row *fastest_peer(const row *w);
 
-/* The same among the textbook loops, and among the BLAS loops. */
+/* The same among the textbook loops, the BLAS loops, and all scalar code, pla's included. */
 const row *fastest_textbook(const row *w);
 const row *fastest_blas(const row *w);
+const row *fastest_scalar(const row *w);
+
+/* Whether `peer` is a BLAS that runs narrower vectors than `w` does. */
+bool is_narrower(const row *peer, const row *w);
 
 /* The clock as the chain of additions estimates it. */
 double estimated_hertz(const results *r);

@@ -1,57 +1,37 @@
 #include "results/plots.h"
 
 #include "results/figures.h"
-#include "results/summary.h"
 #include "support.h"
 
 #include <math.h>
 #include <string.h>
 
-static const char sized_group[] = "dot-f32/size";
-
-/* Some rows of one file, one from each trial, that stand for a chart's points or categories. */
-typedef struct selection {
-    const row *rows[MOST_POINTS];
-    size_t count;
-} selection;
-
-static void choose(selection *s, const row *w)
+/* Adds the shared trials whose names start with `prefix`, and that have `contender` too. */
+static void choose(plot *p, lineup l, const char *prefix, const char *contender)
 {
-    if (s->count < MOST_POINTS)
-        s->rows[s->count++] = w;
+    for (const row *w = l.files->rows; w != l.files->end && p->count < MOST_POINTS; w = w->end) {
+        const row *best = shared_row(l, l.files, w->trial);
+        if (best && starts_with(w->trial, prefix) && results_find(l.files, w->trial, contender)) {
+            p->categories[p->count] = is_training(w) ? w->point : w->trial;
+            p->rows[p->count++] = best;
+        }
+    }
 }
 
-static selection best_rows_in(const results *r, const char *group)
+static void begin(plot *p, lineup l, const char *title, chart_axis x, chart_axis y)
 {
-    selection s = {0};
-    for (const row *w = r->rows; w != r->end; w++)
-        if (is_ours(w) && strcmp(w->group, group) == 0 && strcmp(w->contender, r->backend) == 0)
-            choose(&s, w);
-    return s;
+    snprintf(p->subtitle, sizeof p->subtitle, "%s, one core%s",
+             l.count > 1 ? "Each machine's best backend" : l.files->name,
+             l.files->warning[0] && l.count == 1 ? " (not to be trusted)" : "");
+    p->figure =
+        (chart){title, p->subtitle, .x = x, .y = y, .series = p->series, .guides = p->guides};
 }
 
-/* The first of these groups that the file has. */
-static selection headline_training(const results *r)
+static void begin_bars(plot *p, lineup l, const char *title, chart_axis x)
 {
-    static const char *const groups[] = {"train/real",   "train/main",  "train/file",
-                                         "train/pixels", "train/sweep", "train/small"};
-    selection s = {0};
-    for (size_t i = 0; i < COUNT(groups) && s.count == 0; i++)
-        s = best_rows_in(r, groups[i]);
-    return s;
-}
-
-static void begin(plot *p, const results *r, const char *title, chart_axis x, chart_axis y)
-{
-    if (r)
-        snprintf(p->subtitle, sizeof p->subtitle, "%s, one thread%s", r->cpu,
-                 r->emulated ? " (EMULATED: times are meaningless)" : "");
-    p->figure = (chart){title,
-                        r ? p->subtitle : "Best backend, one thread",
-                        .x = x,
-                        .y = y,
-                        .series = p->series,
-                        .guides = p->guides};
+    x.unit = "x";
+    begin(p, l, title, x, (chart_axis){.categories = p->categories, .category_count = p->count});
+    p->guides[p->figure.guide_count++] = (chart_guide){"level", 1, true};
 }
 
 /* Copies a series in, unless it has no value to show. `x` is NULL for bars. */
@@ -73,226 +53,175 @@ static void add_series(plot *p, chart_series series)
     p->series[p->figure.series_count++] = series;
 }
 
-static void add_bars(plot *p, const char *name, int style, const double *values)
-{
-    add_series(p, (chart_series){name, CHART_BARS, style, p->figure.y.category_count, .y = values});
-}
-
-static void add_guide(plot *p, const char *label, double value, bool vertical)
-{
-    if (value > 0)
-        p->guides[p->figure.guide_count++] = (chart_guide){label, value, vertical};
-}
-
-static chart_axis categories_of(plot *p, const selection *s, bool in_full)
-{
-    for (size_t i = 0; i < s->count; i++)
-        p->categories[i] = in_full ? s->rows[i]->trial : s->rows[i]->point;
-    return (chart_axis){.categories = p->categories, .category_count = s->count};
-}
-
-/* The best backend has the same colour in every chart, and scalar is grey. */
-static int backend_style(const results *r, const row *w)
-{
-    if (strcmp(w->backend, r->backend) == 0)
-        return 0;
-    return strcmp(w->backend, "scalar") == 0 ? CHART_GREY : 1 + (strcmp(w->backend, "sse2") != 0);
-}
-
-void plot_training(plot *p, const results *r)
-{
-    const selection s = headline_training(r);
-    begin(p, r, "Training against the peers",
-          (chart_axis){"pla's speed-up (log scale)", CHART_LOG, 0.5, 2, .unit = "x"},
-          categories_of(p, &s, false));
-    double over_textbook[MOST_POINTS] = {0};
-    double over_blas[MOST_POINTS] = {0};
-    for (size_t i = 0; i < s.count; i++) {
-        over_textbook[i] = speedup(s.rows[i], fastest_textbook(s.rows[i]));
-        over_blas[i] = speedup(s.rows[i], fastest_blas(s.rows[i]));
-        p->figure.x.min = fmin(p->figure.x.min, 0.8 * fmin(over_textbook[i], over_blas[i]));
-        p->figure.x.max = fmax(p->figure.x.max, 1.8 * fmax(over_textbook[i], over_blas[i]));
-    }
-    add_bars(p, "over the textbook loop", CHART_GREY, over_textbook);
-    add_bars(p, "over the BLAS loop", 0, over_blas);
-    add_guide(p, "level", 1, true);
-}
-
-void plot_backends(plot *p, const results *r)
-{
-    selection s = {0};
-    for (const row *w = r->rows; w != r->end; w++)
-        if (shows_backends(r, w))
-            choose(&s, w);
-    if (s.count == 0)
-        return;
-    begin(p, r, "Scalar against vector", (chart_axis){"speed-up over scalar", .unit = "x"},
-          categories_of(p, &s, true));
-    for (const row *vector = s.rows[0] + 1; vector != s.rows[0]->end; vector++) {
-        double values[MOST_POINTS] = {0};
-        for (size_t i = 0; i < s.count; i++)
-            values[i] = speedup(results_find(r, s.rows[i]->trial, vector->contender), s.rows[i]);
-        if (!vector->peer)
-            add_bars(p, vector->contender, backend_style(r, vector), values);
-    }
-}
-
-/* A line through one contender's rows in the selected trials, against the trials' sizes. */
-static void add_throughput(plot *p, const selection *s, const results *r, const char *contender,
-                           chart_series series)
+/* A series through one contender's rows. Bars show the speed-up over the row that `base` gives, or
+ * else over the first machine, and lines show GFLOP/s against size. */
+static void add_contender(plot *p, const results *r, const char *contender,
+                          const row *(*base)(const row *w), chart_series series)
 {
     double x[MOST_POINTS];
     double y[MOST_POINTS];
-    for (size_t i = 0; i < s->count; i++) {
-        x[i] = p->figure.x.scale == CHART_BYTES ? s->rows[i]->bytes : s->rows[i]->items;
-        y[i] = gigaflops(results_find(r, s->rows[i]->trial, contender));
+    char name[96];
+    bool narrower = false;
+    for (size_t i = 0; i < p->count; i++) {
+        const row *w = results_find(r, p->rows[i]->trial, contender);
+        const row *other = w && base ? base(w) : p->rows[i];
+        narrower |= w && (base ? is_narrower(other, w) : is_narrower(w, other));
+        x[i] = p->figure.x.scale == CHART_BYTES ? p->rows[i]->bytes : p->rows[i]->items;
+        y[i] = series.mark == CHART_BARS ? speedup(w, other) : gigaflops(w);
     }
-    series.count = s->count;
-    series.x = x;
-    series.y = y;
-    add_series(p, series);
+    snprintf(name, sizeof name, "%.80s%s", series.name, narrower ? " (narrower)" : "");
+    add_series(p, (chart_series){name, series.mark, series.style, p->count,
+                                 series.mark == CHART_BARS ? NULL : x, .y = y});
 }
 
-/* pla's backends, and those of its peers that compete with the best one. */
-static void add_contenders(plot *p, const results *r, const char *group)
+static void add_machines(plot *p, lineup l, const row *(*base)(const row *w), chart_mark mark)
 {
-    const selection s = best_rows_in(r, group);
-    if (s.count == 0)
-        return;
-    int peer_style = 3;
-    for (const row *w = s.rows[0]->first; w != s.rows[0]->end; w++) {
-        char name[64];
-        snprintf(name, sizeof name, "%s%s", w->peer ? "" : "pla ", w->contender);
-        if (!w->peer)
-            add_throughput(p, &s, r, w->contender,
-                           (chart_series){name, CHART_LINE_POINTS, .style = backend_style(r, w)});
-        else if (!w->backend || strcmp(w->backend, r->backend) == 0)
-            add_throughput(p, &s, r, w->contender,
-                           (chart_series){name, CHART_LINE, .style = peer_style++});
+    char name[96];
+    for (const results *r = l.files; r != l.files + l.count; r++) {
+        snprintf(name, sizeof name, "%c: %.60s", r->letter, r->name);
+        add_contender(p, r, r->backend, base, (chart_series){name, mark, .style = r->letter - 'A'});
     }
 }
 
-static const chart_axis size_axis = {"working set", .scale = CHART_BYTES};
-static const chart_axis rate_axis = {"GFLOP/s", .from_zero = true};
+/* One machine's backends, and for lines the peers that compete with its best one. */
+static void add_contenders(plot *p, lineup l, const row *(*base)(const row *w), chart_mark mark)
+{
+    const row *best = p->rows[0];
+    if (l.count > 1)
+        add_machines(p, l, base, mark);
+    if (l.count > 1 || !best)
+        return;
+    int style = 1;
+    for (const row *w = best->first; w != best->end; w++) {
+        const bool scalar = strcmp(w->contender, "scalar") == 0;
+        if (base ? !is_gated(w) || scalar : !is_gated(w) && !competes(w, best))
+            continue;
+        const int others = scalar ? CHART_GREY : style;
+        style += w != best && !scalar;
+        add_contender(p, l.files, w->contender, base,
+                      (chart_series){w->contender, w->peer ? CHART_LINE : mark,
+                                     .style = w == best ? 0 : others});
+    }
+}
+
+static void plot_training(plot *p, lineup l)
+{
+    static const char *const groups[] = {"train/real/", "train/main/", "train/"};
+    /* The scores bring a row or two of a group with them, which does not stand for it. */
+    for (size_t i = 0; i < COUNT(groups) && p->count <= 2; i++) {
+        p->count = 0;
+        choose(p, l, groups[i], l.files->backend);
+    }
+    if (l.count > 1) {
+        begin_bars(p, l, "Training", (chart_axis){.label = "speed, over the first machine's"});
+        add_machines(p, l, NULL, CHART_BARS);
+        return;
+    }
+    begin_bars(p, l, "Training against the peers",
+               (chart_axis){"pla's speed-up (log scale)", CHART_LOG, 0.5, .max = 2});
+    add_contender(p, l.files, l.files->backend, fastest_textbook,
+                  (chart_series){"over the textbook loop", CHART_BARS, .style = CHART_GREY});
+    add_contender(p, l.files, l.files->backend, fastest_blas,
+                  (chart_series){"over the BLAS loop", .mark = CHART_BARS});
+    for (size_t k = 0; k < p->figure.series_count; k++) {
+        for (size_t i = 0; i < p->count; i++) {
+            p->figure.x.min = fmin(p->figure.x.min, 0.8 * p->y[k][i]);
+            p->figure.x.max = fmax(p->figure.x.max, 1.8 * p->y[k][i]);
+        }
+    }
+}
+
+static void plot_backends(plot *p, lineup l)
+{
+    static const char *const prefixes[] = {"dot-f32/short/31",  "dot-f32/cache/",
+                                           "dot-f64/cache/L1",  "axpy-f32/cache/L1",
+                                           "rows-f32/wide/784", "train/"};
+    for (size_t i = 0; i < COUNT(prefixes); i++)
+        choose(p, l, prefixes[i], "scalar");
+    begin_bars(p, l, "Scalar against vector",
+               (chart_axis){.label = "speed-up over the fastest scalar loop"});
+    add_contenders(p, l, fastest_scalar, CHART_BARS);
+}
+
 static const char *const level_names[] = {"L1", "L2", "L3", "memory"};
 
-void plot_sizes(plot *p, const results *r)
+static void plot_sizes(plot *p, lineup l)
 {
-    begin(p, r, "f32 dot, from L1 to memory", size_axis, rate_axis);
-    add_contenders(p, r, sized_group);
-    for (size_t i = 0; i < COUNT(r->caches); i++)
-        add_guide(p, level_names[i], r->caches[i], true);
+    choose(p, l, "dot-f32/size/", l.files->backend);
+    begin(p, l, "f32 dot, from L1 to memory", (chart_axis){"working set", .scale = CHART_BYTES},
+          (chart_axis){"GFLOP/s", .from_zero = true});
+    add_contenders(p, l, NULL, CHART_LINE_POINTS);
+    for (size_t i = 0; l.count == 1 && i < COUNT(l.files->caches); i++)
+        if (l.files->caches[i] > 0)
+            p->guides[p->figure.guide_count++] =
+                (chart_guide){level_names[i], l.files->caches[i], true};
 }
 
-void plot_short(plot *p, const results *r)
+static void plot_short(plot *p, lineup l)
 {
-    begin(p, r, "f32 dot on short vectors", (chart_axis){"elements", .scale = CHART_LOG},
+    choose(p, l, "dot-f32/short/", l.files->backend);
+    begin(p, l, "f32 dot on short vectors", (chart_axis){"elements", .scale = CHART_LOG},
           (chart_axis){"GFLOP/s", .scale = CHART_LOG});
-    if (best_rows_in(r, "dot-f32/short").count > 1)
-        add_contenders(p, r, "dot-f32/short");
+    if (p->count > 1)
+        add_contenders(p, l, NULL, CHART_LINE_POINTS);
 }
 
-static const row *best_at_level(const results *r, const char *group, size_t level)
+static const row *at_level(lineup l, const results *r, const char *group, size_t level)
 {
     char trial[64];
     snprintf(trial, sizeof trial, "%s/%s", group, level_names[level]);
-    return results_find(r, trial, r->backend);
+    return shared_row(l, r, trial);
 }
 
-void plot_roofline(plot *p, const results *r)
+static const double least_intensity = 0.05, most_intensity = 20;
+
+static void add_roof(plot *p, lineup l, const results *r, size_t level)
 {
-    const double left = 0.05;
-    const double right = 20;
-    const double peak = gigaflops(results_find(r, "limit/peak/f32", r->backend));
-    begin(p, r, "Roofline", (chart_axis){"FLOP per byte", CHART_LOG, left, .max = right},
-          (chart_axis){"GFLOP/s", .scale = CHART_LOG});
-    if (!(peak > 0))
+    const double peak = gigaflops(shared_row(l, r, "limit/peak/f32"));
+    const double bandwidth = gigabytes_per_second(at_level(l, r, "limit/load", level));
+    const int style = l.count > 1 ? r->letter - 'A' : (int)level;
+    if (!(peak > 0 && bandwidth > 0))
         return;
-    for (size_t level = 0; level < COUNT(level_names); level++) {
-        const double bandwidth = gigabytes_per_second(best_at_level(r, "limit/load", level));
-        if (!(bandwidth > 0))
-            continue;
-        char name[64];
-        snprintf(name, sizeof name, "%s, %.0f GB/s", level_names[level], bandwidth);
-        add_series(p, (chart_series){name, CHART_LINE, (int)level, 3,
-                                     (double[]){left, peak / bandwidth, right},
-                                     .y = (double[]){left * bandwidth, peak, peak}});
-        add_series(p, (chart_series){
-                          NULL, CHART_POINTS, (int)level, 2, (double[]){0.125, 0.25},
-                          .y = (double[]){gigaflops(best_at_level(r, "dot-f64/cache", level)),
-                                          gigaflops(best_at_level(r, "dot-f32/cache", level))}});
-    }
-    add_guide(p, "f64", 0.125, true);
-    add_guide(p, "f32", 0.25, true);
-}
-
-static const char *machine_name(char name[96], const results *files, size_t i)
-{
-    snprintf(name, 96, "%zu. %.52s, %.16s", i + 1, files[i].cpu, files[i].backend);
-    return name;
-}
-
-/* The machine with the most rows sets the points. */
-static selection widest(const results *files, size_t count, bool training)
-{
-    selection most = {0};
-    for (const results *r = files; r != files + count; r++) {
-        const selection s = training ? headline_training(r) : best_rows_in(r, sized_group);
-        if (!r->emulated && s.count > most.count)
-            most = s;
-    }
-    return most;
-}
-
-void plot_machine_sizes(plot *p, const results *files, size_t count)
-{
-    const selection s = widest(files, count, false);
-    begin(p, NULL, "f32 dot, by machine", size_axis, rate_axis);
     char name[96];
-    for (size_t m = 0; m < count; m++)
-        if (!files[m].emulated)
-            add_throughput(
-                p, &s, &files[m], files[m].backend,
-                (chart_series){machine_name(name, files, m), CHART_LINE_POINTS, .style = (int)m});
+    snprintf(name, sizeof name, "%s%s, %.0f GB/s", l.count > 1 ? (char[]){r->letter, ' ', 0} : "",
+             level_names[level], bandwidth);
+    add_series(p, (chart_series){name, CHART_LINE, style, 3,
+                                 (double[]){least_intensity, peak / bandwidth, most_intensity},
+                                 .y = (double[]){least_intensity * bandwidth, peak, peak}});
+    add_series(p,
+               (chart_series){NULL, CHART_POINTS, style, 2, (double[]){0.125, 0.25},
+                              .y = (double[]){gigaflops(at_level(l, r, "dot-f64/cache", level)),
+                                              gigaflops(at_level(l, r, "dot-f32/cache", level))}});
 }
 
-void plot_machine_training(plot *p, const results *files, size_t count)
+static void plot_roofline(plot *p, lineup l)
 {
-    const selection s = widest(files, count, true);
-    begin(p, NULL, "Training, by machine",
-          (chart_axis){"speed, the fastest being 100%", .unit = "%"}, categories_of(p, &s, false));
-    double fastest[MOST_POINTS] = {0};
-    for (const results *r = files; r != files + count; r++)
-        for (size_t i = 0; i < s.count && !r->emulated; i++)
-            fastest[i] =
-                fmax(fastest[i], items_per_second(results_find(r, s.rows[i]->trial, r->backend)));
-    for (size_t m = 0; m < count; m++) {
-        char name[96];
-        double values[MOST_POINTS] = {0};
-        for (size_t i = 0; i < s.count; i++)
-            values[i] =
-                100 / fastest[i] *
-                items_per_second(results_find(&files[m], s.rows[i]->trial, files[m].backend));
-        if (!files[m].emulated)
-            add_bars(p, machine_name(name, files, m), (int)m, values);
-    }
+    begin(p, l, "Roofline",
+          (chart_axis){"FLOP per byte", CHART_LOG, least_intensity, .max = most_intensity},
+          (chart_axis){"GFLOP/s", .scale = CHART_LOG});
+    /* Several machines leave room for the first and the last level only. */
+    for (const results *r = l.files; r != l.files + l.count; r++)
+        for (size_t level = 0; level<COUNT(level_names); level += l.count> 1 ? 3 : 1)
+            add_roof(p, l, r, level);
+    p->guides[p->figure.guide_count++] = (chart_guide){"f64", 0.125, true};
+    p->guides[p->figure.guide_count++] = (chart_guide){"f32", 0.25, true};
 }
 
-table plot_table(const plot *p)
-{
-    const chart *figure = &p->figure;
-    const bool bytes = figure->x.scale == CHART_BYTES;
-    table t = {.title = figure->title};
-    table_column(&t, figure->y.categories ? "work" : figure->x.label, !figure->y.categories);
-    for (size_t k = 0; k < figure->series_count; k++)
-        table_column(&t, p->series[k].name, true);
-    for (size_t i = 0; i < p->series[0].count; i++) {
-        if (figure->y.categories)
-            cell_text(&t, p->categories[i]);
-        else
-            cell_number(&t, p->x[0][i] / (bytes ? 1024 : 1), 0, bytes ? " KiB" : "");
-        for (size_t k = 0; k < figure->series_count; k++)
-            cell_number(&t, p->y[k][i], 1, figure->x.unit ? figure->x.unit : "");
-    }
-    return t;
-}
+const chart_kind chart_kinds[] = {
+    {"training",
+     "Whole runs in file order, with the very same updates on every machine. A name gives the "
+     "data, rows x features, the element type and the limit on epochs.",
+     plot_training},
+    {"backends",
+     "The same source and the same bits on each instruction set. A kernel's name ends in its "
+     "length, or in the cache that holds its data.",
+     plot_backends},
+    {"sizes", "Beyond L1, speed follows the bandwidth of the level that holds both vectors.",
+     plot_sizes},
+    {"short", "At the lengths of most rows, the cost of the call and of the last elements decides.",
+     plot_short},
+    {"roofline",
+     "Lines are measured limits: load bandwidth, and then the peak f32 rate. Points are dot in f64 "
+     "and f32, with its data in each level.",
+     plot_roofline},
+    {0}};

@@ -6,14 +6,9 @@
 
 #include <stdio.h>
 
-/* Each has a column and a colour of its own. */
-enum { MOST_MACHINES = 16 };
-
 void write_page(FILE *out, const results *files, size_t count);
 
-bool chart_exists(const char *name);
-
-/* Writes a chart that exists as an SVG file. Returns false if the results lack its rows. */
-bool write_chart(FILE *out, const results *r, const char *name);
+/* Writes an SVG file. An unknown name, or results that lack the chart's rows, end the process. */
+void write_chart(FILE *out, const results *files, size_t count, const char *name);
 
 #endif

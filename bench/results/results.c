@@ -3,11 +3,9 @@
 #include "results/statistics.h"
 #include "support.h"
 
-#include <errno.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <zlib.h>
 
 __attribute__((noreturn)) static void damaged(const char *origin, const char *what,
                                               const char *detail)
@@ -51,13 +49,12 @@ static void read_row(json_t *record, row *w, const char *origin)
 {
     json_error_t error;
     int peer = 0;
-    w->items = w->flops = w->bytes = w->cycles = w->target = w->group_target = NAN;
-    if (json_unpack_ex(record, &error, 0, "{ss sb s?s s?s s?s s?s s?s s?F s?F s?F s?F s?F s?F}",
-                       "name", &w->name, "peer", &peer, "backend", &w->backend, "skipped",
-                       &w->skipped, "checksum", &w->checksum, "bandwidth", &w->bandwidth, "peak",
-                       &w->peak, "items", &w->items, "flops", &w->flops, "bytes", &w->bytes,
-                       "cycles", &w->cycles, "target", &w->target, "group_target",
-                       &w->group_target) != 0)
+    w->items = w->flops = w->bytes = w->cycles = NAN;
+    if (json_unpack_ex(record, &error, 0, "{ss sb s?s s?s s?s s?s s?s s?F s?F s?F s?F s?F}", "name",
+                       &w->name, "peer", &peer, "backend", &w->backend, "skipped", &w->skipped,
+                       "checksum", &w->checksum, "bandwidth", &w->bandwidth, "peak", &w->peak,
+                       "items", &w->items, "flops", &w->flops, "bytes", &w->bytes, "cycles",
+                       &w->cycles, "waited", &w->waited) != 0)
         damaged(origin, "in a row", error.text);
     w->peer = peer;
     if ((!w->peer && !w->backend) || (!w->skipped && !(w->items > 0)))
@@ -134,7 +131,7 @@ results results_from(json_t *document, const char *origin)
     int emulated = 0;
     if (json_unpack_ex(document, &error, 0, "{s{ss sb s[FFF] so s{ss} so} so}", "pla", "backend",
                        &r.backend, "emulated", &emulated, "caches", &r.caches[0], &r.caches[1],
-                       &r.caches[2], "facts", &r.facts, "facts", "CPU", &r.cpu, "rows", &records,
+                       &r.caches[2], "facts", &r.facts, "facts", "CPU", &r.name, "rows", &records,
                        "benchmarks", &entries) != 0)
         damaged(origin, "in its header", error.text);
     if (json_array_size(records) == 0)
@@ -147,26 +144,10 @@ results results_from(json_t *document, const char *origin)
     return r;
 }
 
-static size_t read_some(void *bytes, size_t room, void *file)
+const char *fact_of(const results *r, const char *key)
 {
-    return gzfread(bytes, 1, room, file);
-}
-
-results results_read(const char *path)
-{
-    gzFile file = gzopen(path, "rb");
-    json_error_t error;
-    json_t *document = file ? json_load_callback(read_some, file, 0, &error) : NULL;
-    int fault = Z_ERRNO;
-    if (file)
-        gzerror(file, &fault);
-    if (fault == Z_ERRNO)
-        die(EXIT_FAILURE, "cannot read %s: %s", path, strerror(errno));
-    gzclose(file);
-    if (!document)
-        die(EXIT_FAILURE, "%s is cut short, damaged or not JSON: line %d: %s", path, error.line,
-            error.text);
-    return results_from(document, path);
+    const char *text = text_of(r->facts, key);
+    return text ? text : "";
 }
 
 void results_free(results *r)

@@ -12,16 +12,23 @@ enum { RESULTS_FORMAT = 1 };
 /* Why a row that failed its check has no samples. */
 #define WRONG_RESULT "WRONG RESULT"
 
+/* The contender that is pla's best backend on every CPU at once, each with a copy of the work. */
+#define ALL_CORES "all-cores"
+
+/* Each has a letter and a colour of its own. */
+enum { MOST_MACHINES = 16 };
+
 /* A number that is not known is NaN, and text that is not known is NULL. */
 typedef struct row {
     const char *name;                /* GROUP/POINT/CONTENDER */
     char *trial, *group, *point;     /* `trial` is GROUP/POINT */
     const char *contender, *backend; /* `backend` is known for every row that is not a peer's */
-    bool peer;
-    const char *skipped; /* why it has no samples */
+    bool peer, excluded;             /* by a filter */
+    double bits;                     /* the width of its vectors */
+    const char *skipped;             /* why it has no samples */
     const char *checksum, *bandwidth, *peak;
     double items, flops, bytes, cycles; /* per iteration */
-    double target, group_target;
+    double waited;   /* the logarithm of wall time over CPU time, in its fastest run */
     double *samples; /* seconds per iteration, ascending */
     size_t sample_count;
     double seconds, spread;        /* the median, and the interquartile range as a share of it */
@@ -30,19 +37,23 @@ typedef struct row {
 
 typedef struct results {
     json_t *document, *facts, *index;
-    const char *cpu, *backend; /* the backend that the machine would use */
+    const char *name, *backend; /* the backend that the machine would use */
+    char letter;
+    char warning[400]; /* why its times are not to be trusted, or empty */
     bool emulated;
     double caches[3];
     row *rows, *end;
 } results;
 
-/* Both end the process on a damaged or foreign file. The first takes over the document. */
+/* Ends the process on a damaged or foreign document, and otherwise takes it over. */
 results results_from(json_t *document, const char *origin);
-results results_read(const char *path);
 void results_free(results *r);
 
 /* The row TRIAL/CONTENDER, measured or not, or NULL. Either name may be NULL. */
 const row *results_find(const results *r, const char *trial, const char *contender);
+
+/* One of the facts, or empty text. */
+const char *fact_of(const results *r, const char *key);
 
 /* Wall time per iteration in one of Google Benchmark's entries, or NaN. */
 double entry_seconds(const json_t *entry);

@@ -24,7 +24,7 @@ double quantile(const double *samples, size_t count, double share)
 
 double mann_whitney(const double *a, size_t a_count, const double *b, size_t b_count)
 {
-    if (a_count < 4 || b_count < 4)
+    if (a_count < FEWEST_SAMPLES || b_count < FEWEST_SAMPLES)
         return NAN;
     double lead = 0; /* twice U's distance from its mean */
     for (size_t i = 0; i < a_count; i++)
@@ -45,4 +45,21 @@ void mean_add(mean *m, double ratio)
 double mean_value(mean m)
 {
     return m.count ? exp(m.log_sum / (double)m.count) : NAN;
+}
+
+double margin_of(estimate e)
+{
+    return hypot(e.own, e.shared);
+}
+
+void pool_add(pool *p, double weight, estimate e)
+{
+    if (!isnan(e.value))
+        *p = (pool){p->weight + weight, p->value + weight * e.value,
+                    p->variance + pow(weight * e.own, 2), p->shared + weight * e.shared};
+}
+
+estimate pooled(pool p)
+{
+    return (estimate){p.value / p.weight, sqrt(p.variance) / p.weight, p.shared / p.weight};
 }

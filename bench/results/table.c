@@ -47,18 +47,18 @@ void cell_number(table *t, double value, int decimals, const char *unit)
         cell_text(t, NULL);
 }
 
+void cell_figure(table *t, double value, const char *unit)
+{
+    cell_number(t, value, (value < 0.1) + (value < 9.995) + (value < 99.95), unit);
+}
+
 void cell_time(table *t, double seconds)
 {
     static const char *const units[] = {" s", " ms", " us", " ns"};
     size_t unit = 0;
     for (; seconds < 1 && unit + 1 < COUNT(units); unit++)
         seconds *= 1000;
-    cell_number(t, seconds, (seconds < 10) + (seconds < 100), units[unit]);
-}
-
-bool table_is_empty(const table *t)
-{
-    return t->count <= t->columns;
+    cell_figure(t, seconds, units[unit]);
 }
 
 static int characters(const char *text)
@@ -75,7 +75,7 @@ static void write_text(FILE *out, const table *t)
     for (size_t i = 0; i < t->count; i++)
         if (characters(t->cells[i]) > widths[i % t->columns])
             widths[i % t->columns] = characters(t->cells[i]);
-    fprintf(out, "\n%s\n", t->title);
+    fprintf(out, "%s\n", t->title);
     int owed = 0; /* spaces, which are written only if text follows */
     for (size_t i = 0; i < t->count; i++) {
         const size_t column = i % t->columns;
@@ -91,7 +91,10 @@ static void write_text(FILE *out, const table *t)
             owed = 0;
         }
     }
+    fputc('\n', out);
 }
+
+static const char markdown_special[] = "\\`*_[]<>|&~$";
 
 static void write_escaped(FILE *out, const char *text, const char *special, char escape)
 {
@@ -104,14 +107,15 @@ static void write_escaped(FILE *out, const char *text, const char *special, char
 
 static void write_markdown(FILE *out, const table *t)
 {
-    fprintf(out, "\n### %s\n\n", t->title);
+    fprintf(out, "### %s\n\n", t->title);
     for (size_t i = 0; i < t->count; i++) {
         fputs("| ", out);
-        write_escaped(out, t->cells[i], "\\`*_[]<>|&~$", '\\');
+        write_escaped(out, t->cells[i], markdown_special, '\\');
         fputs((i + 1) % t->columns ? " " : " |\n", out);
         for (size_t column = 0; i + 1 == t->columns && column < t->columns; column++)
             fprintf(out, "|%s%s", t->numeric[column] ? "--:" : "---", column == i ? "|\n" : "");
     }
+    fputc('\n', out);
 }
 
 static void write_csv(FILE *out, const table *t)
@@ -129,7 +133,7 @@ static void write_csv(FILE *out, const table *t)
 
 static void write_html(FILE *out, const table *t)
 {
-    fputs("<div class=\"scroll\"><table>\n", out);
+    fprintf(out, "<h3>%s</h3>\n<div class=\"scroll\"><table>\n", t->title);
     for (size_t i = 0; i < t->count; i++) {
         const size_t column = i % t->columns;
         const char *tag = i < t->columns ? "th" : "td";
@@ -147,14 +151,36 @@ void table_write(FILE *out, format style, table t)
                                                              [FORMAT_MARKDOWN] = write_markdown,
                                                              [FORMAT_CSV] = write_csv,
                                                              [FORMAT_HTML] = write_html};
-    if (!table_is_empty(&t))
+    if (t.count > t.columns)
         writers[style](out, &t);
-    table_free(t);
-}
-
-void table_free(table t)
-{
     for (size_t i = 0; i < t.count; i++)
         free(t.cells[i]);
     free(t.cells);
+}
+
+static void break_lines(char *text)
+{
+    enum { SCREEN_COLUMNS = 100 };
+    for (char *space = NULL; strlen(text) > SCREEN_COLUMNS; text = space + 1) {
+        space = memrchr(text, ' ', SCREEN_COLUMNS + 1);
+        if (!space)
+            return;
+        *space = '\n';
+    }
+}
+
+void write_paragraph(FILE *out, format style, const char *kind, char *text)
+{
+    if (style == FORMAT_HTML) {
+        fprintf(out, "<p class=\"%s\">", kind);
+        chart_escape(out, text);
+        fputs("</p>\n", out);
+    } else if (style == FORMAT_MARKDOWN) {
+        write_escaped(out, text, markdown_special, '\\');
+        fputs("\n\n", out);
+    } else {
+        break_lines(text);
+        fprintf(out, "%s\n", text);
+    }
+    free(text);
 }

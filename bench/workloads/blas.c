@@ -4,6 +4,9 @@
 
 #include <dlfcn.h>
 #include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 enum { ROW_MAJOR = 101, AS_STORED = 111, TRANSPOSED = 112 };
 
@@ -26,22 +29,25 @@ static json_t *describe_openblas(void *handle)
 static json_t *describe_blis(void *handle)
 {
     const char *(*version)(void) = NULL;
+    void (*start)(void) = NULL;
     int (*core)(void) = NULL;
     const char *(*core_name)(int) = NULL;
     if (!LOOK_UP(handle, "bli_info_get_version_str", version) ||
-        !LOOK_UP(handle, "bli_arch_query_id", core) ||
+        !LOOK_UP(handle, "bli_init", start) || !LOOK_UP(handle, "bli_arch_query_id", core) ||
         !LOOK_UP(handle, "bli_arch_string", core_name))
         return json_string("unknown version and core");
+    start(); /* or it aborts if BLIS_ARCH_TYPE is set */
     return json_sprintf("%s, core %s", version(), core_name(core()));
 }
 
 static struct library {
-    const char *name, *title, *file;
+    const char *name, *title, *file, *variable;
     json_t *(*describe)(void *handle);
     bool loaded;
     blas calls;
-} libraries[] = {{"openblas", "OpenBLAS", "libopenblas.so.0", .describe = describe_openblas},
-                 {"blis", "BLIS", "libblis.so.4", .describe = describe_blis}};
+} libraries[] = {{"openblas", "OpenBLAS", "libopenblas.so.0", "OPENBLAS_CORETYPE",
+                  .describe = describe_openblas},
+                 {"blis", "BLIS", "libblis.so.4", "BLIS_ARCH_TYPE", .describe = describe_blis}};
 
 static bool find_calls(void *handle, blas *b)
 {
@@ -51,6 +57,26 @@ static bool find_calls(void *handle, blas *b)
            LOOK_UP(handle, "cblas_sgemm", b->sgemm) && LOOK_UP(handle, "cblas_dgemm", b->dgemm);
 }
 
+/* A library that its variable sends to the wrong core aborts, or meets an illegal instruction. */
+static bool survives_a_call(const struct library *l)
+{
+    const pid_t child = fork();
+    if (child == 0) {
+        enum { N = 128 };
+        static float x[N * N];
+        static float out[N * N];
+        blas b;
+        setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+        close(STDERR_FILENO);
+        void *handle = dlopen(l->file, RTLD_NOW | RTLD_LOCAL);
+        if (handle && find_calls(handle, &b))
+            blas_dot_rows(&b, &(pla_matrix){PLA_F32, x, N, .features = N}, N, x, out);
+        _exit(0);
+    }
+    int status = 0;
+    return child < 0 || waitpid(child, &status, 0) < 0 || status == 0;
+}
+
 void blas_load(json_t *facts)
 {
     static const char *const thread_counts[] = {"OPENBLAS_NUM_THREADS", "BLIS_NUM_THREADS",
@@ -58,7 +84,11 @@ void blas_load(json_t *facts)
     for (size_t i = 0; i < COUNT(thread_counts); i++)
         setenv(thread_counts[i], "1", 1);
     for (struct library *l = libraries; l != libraries + COUNT(libraries); l++) {
-        void *handle = dlopen(l->file, RTLD_NOW | RTLD_LOCAL);
+        const bool usable = survives_a_call(l);
+        if (!usable)
+            fprintf(stderr, "pla-bench: %s crashes, and is left out; check %s\n", l->title,
+                    l->variable);
+        void *handle = usable ? dlopen(l->file, RTLD_NOW | RTLD_LOCAL) : NULL;
         l->loaded = handle && find_calls(handle, &l->calls);
         json_object_set_new(facts, l->title,
                             l->loaded ? l->describe(handle) : json_string("absent"));

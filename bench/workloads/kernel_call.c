@@ -83,10 +83,22 @@ static void run_rows(const operands *o, const blas *library, uint64_t iterations
         REPEAT(pla_dot_rows_f64(x.rows, n, x.values, n, 1, o->pair.y, o->out));
 }
 
+static void run_plain_rows(const operands *o, vector_calls calls)
+{
+    const size_t n = o->call.n;
+    for (size_t i = 0; i < o->rows; i++)
+        set_element(o->call.type, o->out, i,
+                    o->call.type == PLA_F32
+                        ? calls.dot_f32(n, (const float *)o->pair.x + i * n, o->pair.y)
+                        : calls.dot_f64(n, (const double *)o->pair.x + i * n, o->pair.y));
+}
+
 static void run(void *state, const contender *who, uint64_t iterations)
 {
     const operands *o = state;
-    if (o->call.kernel == KERNEL_ROWS)
+    if (o->call.kernel == KERNEL_ROWS && who->peer && who->backend)
+        REPEAT(run_plain_rows(o, *(const vector_calls *)who->method));
+    else if (o->call.kernel == KERNEL_ROWS)
         run_rows(o, who->method, iterations);
     else if (!who->backend)
         run_blas(o, *(const blas *)who->method, iterations);
@@ -163,15 +175,40 @@ static bool verify(void *state, const contender *who, uint64_t *checksum)
     return right;
 }
 
-static void enter_plain_loops(trial *t)
+/* The plain scalar loop is always there, since speed-ups are taken against the best such loop. */
+static void enter_plain_loops(trial *t, bool vectorized_too)
 {
     for (size_t i = 0, backends = t->count; i < backends; i++) {
         const char *name = t->contenders[i].backend;
-        if (strcmp(name, "scalar") != 0)
+        if (vectorized_too || strcmp(name, "scalar") == 0)
             trial_enter(
                 t, "plain-", name,
                 (contender){.peer = true, .backend = name, .method = code_for(name)->plain});
     }
+}
+
+/* Writes the inputs, and notes the answer and the amount of work. */
+static void prepare(trial *t)
+{
+    operands *o = t->state;
+    const kernel_call call = o->call;
+    fill(call.type, o->pair.x, o->rows * call.n, X_SEED);
+    fill(call.type, o->pair.y, call.n, Y_SEED);
+    find_expected(o);
+    t->items = (double)(o->rows * call.n);
+    t->flops = 2 * t->items;
+    t->bytes =
+        (double)((o->rows + (call.kernel == KERNEL_AXPY ? 2 : 1)) * call.n * type_size(call.type));
+}
+
+/* The copies of a long vector need only outgrow the caches together. */
+static void separate(trial *t, const machine *m)
+{
+    kernel_call *call = &((operands *)t->state)->call;
+    const size_t enough =
+        beyond_caches(m->all_caches) / 2 / type_size(call->type) / (size_t)CPU_COUNT(&m->allowed);
+    call->n = call->n < enough ? call->n : enough;
+    prepare(t);
 }
 
 static size_t block_rows(size_t row_bytes)
@@ -185,8 +222,7 @@ static size_t block_rows(size_t row_bytes)
 void measure_call(session *s, trial *t, kernel_call call)
 {
     trial_enter_backends(t);
-    if (call.kernel != KERNEL_ROWS && s->suite != SUITE_QUICK)
-        enter_plain_loops(t);
+    enter_plain_loops(t, call.kernel != KERNEL_ROWS && s->suite != SUITE_QUICK);
     blas_enter(t, s->suite != SUITE_QUICK);
     if (!session_select(s, t))
         return;
@@ -197,16 +233,11 @@ void measure_call(session *s, trial *t, kernel_call call)
     o->rows = call.kernel == KERNEL_ROWS ? block_rows(row_bytes) : 1;
     o->pair = pair_map(o->rows * row_bytes, row_bytes, call.shift);
     o->out = allocate(o->rows, type_size(call.type));
-    fill(call.type, o->pair.x, o->rows * call.n, X_SEED);
-    fill(call.type, o->pair.y, call.n, Y_SEED);
-    find_expected(o);
-
     t->state = o;
     t->run = run;
     t->verify = verify;
-    t->items = (double)(o->rows * call.n);
-    t->flops = 2 * t->items;
-    t->bytes = (double)((o->rows + (call.kernel == KERNEL_AXPY ? 2 : 1)) * row_bytes);
+    t->separate = separate;
+    prepare(t);
     session_measure(s, t);
 
     pair_unmap(&o->pair);

@@ -68,7 +68,7 @@ static void measure_bandwidth(session *s, int level, bool update)
 }
 
 /* A multiple of every backend's round, and large enough to hide the cost of a call. */
-enum { PEAK_FLOPS = 2 * 14 * 16 * 1024 };
+enum { PEAK_FLOPS = 2 * 28 * 16 * 512 };
 
 static void run_peak(void *state, const contender *who, uint64_t iterations)
 {
@@ -90,13 +90,11 @@ static void measure_peak(session *s, pla_type type)
 
 void measure_limits(session *s)
 {
-    if (s->suite == SUITE_QUICK)
-        return;
     measure_clock(s);
     measure_peak(s, PLA_F32);
     measure_peak(s, PLA_F64);
     for (int level = 0; level < LEVELS; level++)
         measure_bandwidth(s, level, false);
-    for (int level = 0; level < LEVELS; level++)
+    for (int level = 0; level < LEVELS && s->suite != SUITE_QUICK; level++)
         measure_bandwidth(s, level, true);
 }

@@ -12,13 +12,16 @@ const char *level_name(int level)
     return names[level];
 }
 
+size_t beyond_caches(size_t cache_bytes)
+{
+    const size_t least = (size_t)64 << 20;
+    return 4 * cache_bytes > least ? 4 * cache_bytes : least;
+}
+
 size_t level_bytes(const machine *m, int level)
 {
-    if (level < CACHE_LEVELS)
-        return m->caches[level] / 2 & ~(size_t)1023;
-    const size_t beyond = 4 * (m->caches[1] + m->caches[2]);
-    const size_t least = (size_t)64 << 20;
-    return beyond > least ? beyond : least;
+    return level < CACHE_LEVELS ? m->caches[level] / 2 & ~(size_t)1023
+                                : beyond_caches(m->caches[1] + m->caches[2]);
 }
 
 vector_pair pair_map(size_t x_bytes, size_t y_bytes, size_t shift)

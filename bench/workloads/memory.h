@@ -11,6 +11,7 @@ const char *level_name(int level);
 
 /* A working set that lies well inside a level, in bytes; 0 if the machine lacks that level. */
 size_t level_bytes(const machine *m, int level);
+size_t beyond_caches(size_t cache_bytes);
 
 /* For `shift`: both vectors end where an inaccessible page starts. */
 #define AT_PAGE_END SIZE_MAX

@@ -1,4 +1,5 @@
 /* pla_predict, against ?gemv or ?gemm followed by a sign or the highest score. */
+#include "results/scores.h"
 #include "support.h"
 #include "workloads/blas_loop.h"
 #include "workloads/workloads.h"
@@ -74,17 +75,18 @@ static void measure_job(session *s, trial *t, job *j)
 
 void measure_prediction(session *s)
 {
-    if (s->suite != SUITE_FULL)
-        return;
     for (size_t i = 0; i < COUNT(recipes); i++) {
         job j = {0};
-        trial t = {.state = &j, .run = run, .verify = verify, .target = 0.95, .group_target = 1};
+        trial t = {.state = &j, .run = run, .verify = verify};
         char *name = recipe_name(&recipes[i]);
         snprintf(t.name, sizeof t.name, "predict/batch/%s", name);
         free(name);
-        blas_enter(&t, true);
-        trial_enter(&t, "", s->backend, (contender){.backend = s->backend});
-        if (!session_select(s, &t))
+        blas_enter(&t, s->suite != SUITE_QUICK);
+        if (is_scored(t.name))
+            trial_enter_backends(&t);
+        else
+            trial_enter(&t, "", s->backend, (contender){.backend = s->backend});
+        if ((s->suite != SUITE_FULL && !is_scored(t.name)) || !session_select(s, &t))
             continue;
         const char *absent = dataset_make(&j.data, &recipes[i]);
         if (absent)

@@ -16,11 +16,12 @@
 typedef float floats VECTOR;
 typedef double doubles VECTOR;
 
-/* As many chains of products, and of sums, as the registers hold: together they hide latency. */
+/* As many chains as the registers hold. Each takes products and sums in turn, so that none is held
+ * to the longer latency of products. */
 #if defined(__AVX512F__) || defined(__aarch64__)
-enum { CHAINS = 14 };
+enum { CHAINS = 28 };
 #else
-enum { CHAINS = 7 };
+enum { CHAINS = 14 };
 #endif
 
 enum { BLOCK = PROBE_BLOCK / sizeof(doubles) };
@@ -67,23 +68,18 @@ static void update(const void *x, void *y, size_t bytes)
     {                                                                                              \
         const volatile type unknown = (type){0} + 1;                                               \
         const type one = unknown;                                                                  \
-        type products[CHAINS];                                                                     \
-        type sums[CHAINS];                                                                         \
-        UNROLLED                                                                                   \
-        for (int i = 0; i < CHAINS; i++) {                                                         \
-            products[i] = unknown;                                                                 \
-            sums[i] = unknown;                                                                     \
-        }                                                                                          \
-        for (; rounds > 0; rounds--) {                                                             \
-            UNROLLED                                                                               \
-            for (int i = 0; i < CHAINS; i++) {                                                     \
-                products[i] *= one;                                                                \
-                sums[i] += one;                                                                    \
-            }                                                                                      \
-        }                                                                                          \
+        type chains[CHAINS];                                                                       \
         UNROLLED                                                                                   \
         for (int i = 0; i < CHAINS; i++)                                                           \
-            USE(products[i] + sums[i]);                                                            \
+            chains[i] = unknown;                                                                   \
+        for (; rounds > 0; rounds--) {                                                             \
+            UNROLLED                                                                               \
+            for (int i = 0; i < 2 * CHAINS; i++) {                                                 \
+                type *chain = &chains[i % CHAINS];                                                 \
+                *chain = i < CHAINS ? *chain * one : *chain + one;                                 \
+                USE(*chain);                                                                       \
+            }                                                                                      \
+        }                                                                                          \
     }
 
 DEFINE_PEAK(peak_f32, floats)

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <ftw.h>
+#include <math.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <sys/wait.h>
@@ -105,4 +106,55 @@ void set_times(json_t *document, const char *name, double first, double step)
             json_object_set_new(json_array_get(entries, i), "real_time",
                                 json_real(first + step * found++));
     cr_assert_eq(found, 5, "%s", name);
+}
+
+static const char *run_name(const json_t *entry)
+{
+    return json_string_value(json_object_get(entry, "run_name"));
+}
+
+static double real_time(const json_t *entry)
+{
+    return json_number_value(json_object_get(entry, "real_time"));
+}
+
+void scale_times(json_t *document, const char *part, double factor)
+{
+    const json_t *entries = json_object_get(document, "benchmarks");
+    for (size_t i = 0; i < json_array_size(entries); i++) {
+        json_t *entry = json_array_get(entries, i);
+        if (strstr(run_name(entry), part))
+            json_object_set_new(entry, "real_time", json_real(factor * real_time(entry)));
+    }
+}
+
+json_t *load_calm(void)
+{
+    json_t *document = load(x86_file);
+    const json_t *rows = member(document, "rows");
+    const json_t *entries = json_object_get(document, "benchmarks");
+    for (size_t k = 0; k < json_array_size(rows); k++) {
+        const char *name = json_string_value(json_object_get(json_array_get(rows, k), "name"));
+        double fastest = INFINITY;
+        for (size_t i = 0; i < json_array_size(entries); i++)
+            if (is_named(json_array_get(entries, i), name))
+                fastest = fmin(fastest, real_time(json_array_get(entries, i)));
+        set_times(document, name, fastest, 0);
+    }
+    set_times(document, "limit/load/L1/sse2", 164, 0); /* none of its runs was undisturbed */
+    return document;
+}
+
+bool fits_a_screen(const char *path)
+{
+    FILE *file = fopen(path, "r");
+    cr_assert(file, "%s", path);
+    size_t lines = 0;
+    size_t columns = 0;
+    for (int c = 0; columns <= 100 && (c = fgetc(file)) != EOF;) {
+        lines += c == '\n';
+        columns = c == '\n' ? 0 : columns + 1;
+    }
+    fclose(file);
+    return lines <= 40 && columns <= 100;
 }

@@ -38,4 +38,13 @@ json_t *row_named(const json_t *document, const char *name);
 /* Gives a row's measurements the times `first`, `first + step` and so on, in ns. */
 void set_times(json_t *document, const char *name, double first, double step);
 
+/* Multiplies the times of the rows whose names hold `part`. */
+void scale_times(json_t *document, const char *part, double factor);
+
+/* The recorded x86-64 result as an idle machine would give it: each run is its row's fastest. */
+json_t *load_calm(void);
+
+/* Whether a file has no more lines and columns than one screen. */
+bool fits_a_screen(const char *path);
+
 #endif

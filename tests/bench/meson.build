@@ -4,7 +4,7 @@ endif
 
 # The wrappers spoil libpla's answers, to show that the harness notices.
 test('bench-harness',
-  executable('test-bench-harness', 'harness.c', 'statistics.c',
+  executable('test-bench-harness', 'gate.c', 'harness.c', 'statistics.c',
     dependencies: [test_support, bench_dep],
     link_args: '-Wl,--wrap=pla_dot_f32,--wrap=pla_axpy_f32,--wrap=pla_train,--wrap=pla_predict',
     override_options: 'b_lto=false',
@@ -22,7 +22,7 @@ if not meson.is_cross_build()
         '-DPLA_BENCH="@0@"'.format(pla_bench_exe.full_path()),
         '-DRECORDED="@0@"'.format(meson.current_source_dir() / 'recorded'),
       ],
-      dependencies: [test_support, bench_deps[1]],
+      dependencies: [test_support, bench_deps[1], cc.find_library('m', required: false)],
     ),
     depends: pla_bench_exe,
     env: test_env,

@@ -1,5 +1,6 @@
 #include "command.h"
 
+#include <sched.h>
 #include <stdlib.h>
 
 TestSuite(run, .init = enter_folder, .fini = remove_folder);
@@ -41,7 +42,7 @@ Test(run, this_build_gives_the_recorded_checksums)
     EXPECT_IN("r.json", "\"repetitions\": 2");
     EXPECT_NOT_IN("r.json", "host_name");
     EXPECT_NOT_IN("r.json", "/pla-bench");
-    cr_expect_eq(BENCH("compare", "r.json", aarch64_file), 0);
+    cr_expect_eq(BENCH("compare", "r.json", aarch64_file, "--tables"), 0);
     EXPECT_IN("out", "not timed equal");
     EXPECT_NOT_IN("out", "DIFFERS");
 }
@@ -98,6 +99,69 @@ Test(run, peers_take_both_loop_orders_where_there_are_several_classes)
     save(document, "r.json");
     cr_assert_eq(BENCH("report", "r.json", "--format", "csv"), 0);
     EXPECT_IN("out", ",textbook-by-class,");
-    cr_assert_eq(BENCH("report", "r.json"), 0);
-    EXPECT_IN("out", " 64350000 "); /* millions of rows a second, at 64,350 visits in 1 ns */
+    EXPECT_IN("out", ",1.000,0.0000,64350000000000,"); /* 64,350 visits in 1 ns */
+}
+
+Test(run, it_ends_in_one_screen_of_scores)
+{
+    setenv("PLA_FASHION_MNIST", "nowhere", 1);
+    cr_assert_eq(
+        BENCH("--quick", "--name", "my box", "--benchmark_repetitions=1", "--benchmark_out=r.json"),
+        0, "%s", contents("out"));
+    cr_expect(fits_a_screen("out"), "%s", contents("out"));
+    const char *const lines[] = {
+        "my box;",         "\n clock GHz ",          "\n kernels in cache ",
+        "\n memory GB/s ", "\n dense training ",     "\n sparse training ",
+        "\n prediction ",  "Fashion-MNIST is absent"};
+    for (size_t i = 0; i < sizeof lines / sizeof *lines; i++)
+        EXPECT_IN("out", lines[i]);
+    cr_assert_eq(BENCH("compare", "r.json", "r.json"), 0);
+    cr_expect(fits_a_screen("out"), "%s", contents("out"));
+    EXPECT_IN("out", "1.00x as fast as A on all cores");
+    EXPECT_IN("out", "B: my box;");
+}
+
+Test(run, all_cores_count_the_work_of_every_cpu)
+{
+    cpu_set_t allowed;
+    cr_assert_eq(sched_getaffinity(0, sizeof allowed, &allowed), 0);
+    cr_assert_eq(
+        BENCH("--benchmark_filter=rows-f32/wide/784/(scalar|all)", "--benchmark_out=r.json"), 0);
+    json_t *document = load("r.json");
+    const json_t *one = row_named(document, "rows-f32/wide/784/scalar");
+    const json_t *all = row_named(document, "rows-f32/wide/784/all-cores");
+    cr_expect_eq(json_number_value(json_object_get(all, "items")),
+                 CPU_COUNT(&allowed) * json_number_value(json_object_get(one, "items")));
+    json_decref(document);
+}
+
+static const char one_row[] = "--benchmark_filter=dot-f32/short/31/scalar";
+
+Test(run, google_benchmarks_variables_act_as_its_flags_do)
+{
+    setenv("BENCHMARK_OUT", "r.json", 1);
+    setenv("BENCHMARK_REPETITIONS", "3", 1);
+    setenv("BENCHMARK_LIST_TESTS", "true", 1);
+    cr_assert_eq(BENCH(one_row, "--benchmark_list_tests=no"), 0, "%s", contents("out"));
+    EXPECT_IN("r.json", "\"repetitions\": 3");
+    EXPECT_NOT_IN("r.json", "host_name");
+    cr_expect_eq(BENCH("compare", "r.json", "r.json"), 0);
+}
+
+Test(run, a_minimum_time_may_have_its_unit)
+{
+    cr_expect_eq(BENCH(one_row, "--benchmark_min_time=0.001"), 0);
+    cr_expect_eq(BENCH(one_row, "--benchmark_min_time=0.001s"), 0);
+    cr_expect_eq(BENCH(one_row, "--benchmark_min_time=77x", "--benchmark_format=json"), 0);
+    EXPECT_IN("out", "\"iterations\": 77,");
+    cr_expect_eq(BENCH(one_row, "--benchmark_min_time=soon"), 2);
+    cr_expect_eq(BENCH(one_row, "--benchmark_perf_counters=CYCLES"), 2);
+    cr_expect_eq(BENCH(one_row, "--benchmark_out", "r.json"), 2);
+}
+
+Test(run, a_blas_that_would_crash_is_left_out)
+{
+    setenv("BLIS_ARCH_TYPE", "6", 1);
+    setenv("OPENBLAS_CORETYPE", "SkylakeX", 1);
+    cr_expect_eq(BENCH("--benchmark_filter=dot-f32/cache/L1"), 0, "%s", contents("out"));
 }

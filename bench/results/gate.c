@@ -1,0 +1,193 @@
+/* Other work can only add to a time, so the gate compares each row's fastest run. All figures are
+ * logarithms of ratios, and a margin is the most that noise is expected to explain. */
+#include "results/gate.h"
+
+#include "results/figures.h"
+#include "results/statistics.h"
+#include "support.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Each process has its own addresses and pages, which move a row by up to this much, and the rows
+ * of a group together by up to this much. */
+static const double row_margin = 0.12;
+static const double group_margin = 0.03;
+
+/* A call costs up to five cycles more or less, as the predictor of indirect branches has it. */
+static const double call_margin_seconds = 1.5e-9;
+
+/* For a trial with no peer to show how the machine's speed changed. */
+static const double unknown_drift_margin = 0.1;
+
+/* One row among hundreds has many more chances to stray than its group has. */
+static const double lone_row_factor = 2;
+
+/* How far above its undisturbed time a row's fastest run may be. */
+static double doubt(const row *w)
+{
+    return w->waited + (w->sample_count > 1 ? log(w->samples[1] / w->samples[0]) : spread_of(w));
+}
+
+static estimate change_between(const row *a, const row *b)
+{
+    return (estimate){log(b->samples[0] / b->items * a->items / a->samples[0]),
+                      hypot(doubt(a), doubt(b)), log1p(call_margin_seconds / a->samples[0])};
+}
+
+/* The more certain of two estimates counts for more. */
+static void add_weighted(pool *p, estimate e)
+{
+    pool_add(p, 1 / (pow(margin_of(e), 2) + pow(group_margin, 2)), e);
+}
+
+/* Peers run the same code in both files, so their changes are drift and noise. The value is the
+ * median, and the margin three deviations, taken from a quartile so that strays do not count. */
+static estimate overall_drift(const pairing *p)
+{
+    double *changes = allocate(p->count, sizeof *changes);
+    size_t count = 0;
+    for (const match *m = p->matches; m != p->matches + p->count; m++)
+        if (m->a->peer && m->a->sample_count > 1)
+            changes[count++] = change_between(m->a, m->b).value;
+    estimate drift = {0};
+    if (count >= FEWEST_SAMPLES) {
+        sort_samples(changes, count);
+        drift.value = quantile(changes, count, 0.5);
+        for (size_t i = 0; i < count; i++)
+            changes[i] = fabs(changes[i] - drift.value);
+        sort_samples(changes, count);
+        drift.own = 3 * quantile(changes, count, 0.75) / 1.15; /* 1.15 for a normal variable */
+    }
+    free(changes);
+    return drift;
+}
+
+/* A trial's peers took turns with pla, and so met the same machine. */
+static estimate trial_drift(const pairing *p, const row *a)
+{
+    pool peers = {0};
+    for (const row *w = a->first; w != a->end; w++) {
+        const row *twin = results_find(p->b, w->trial, w->contender);
+        /* A peer that trains on one of our backends is pla itself, with other settings. */
+        if (w->peer && !(w->backend && is_training(w)) && !w->skipped && twin && !twin->skipped)
+            add_weighted(&peers, change_between(w, twin));
+    }
+    return peers.weight > 0 ? pooled(peers) : (estimate){.own = unknown_drift_margin};
+}
+
+/* A row's change, less the drift of slower peers. Faster peers are not held against it, since a
+ * new BLAS would do that. `worst` gets the change with or without drift, whichever is greater. */
+static estimate row_change(const pairing *p, const match *m, estimate overall, estimate *worst)
+{
+    const estimate drift = trial_drift(p, m->a);
+    estimate e = change_between(m->a, m->b);
+    /* What disturbed these peers more than others need not have disturbed pla as much. */
+    const double local = hypot(drift.own, drift.value - overall.value);
+    e.own = hypot(hypot(e.own, local), hypot(row_margin, overall.own));
+    *worst = e;
+    worst->value -= fmin(drift.value, 0);
+    e.value -= fmax(drift.value, 0);
+    return e;
+}
+
+static bool is_slower(estimate e, double limit, double factor)
+{
+    return e.value > limit && e.value > factor * hypot(margin_of(e), group_margin);
+}
+
+static size_t mark_regressed(match *first, const match *end)
+{
+    size_t marked = 0;
+    for (match *m = first; m != end; m++) {
+        marked += is_gated(m->a) && !m->regressed;
+        m->regressed = is_gated(m->a);
+    }
+    return marked;
+}
+
+typedef struct tally {
+    size_t timed, regressed;
+    const char *slower, *suspect; /* the first such groups */
+} tally;
+
+/* Tests each row, each backend's rows, and the whole group. Returns the group's end. */
+static match *judge_group(const pairing *p, match *first, estimate drift, double limit, tally *t)
+{
+    pool group = {0};
+    pool at_worst = {0};
+    match *m = first;
+    while (m != p->matches + p->count && strcmp(m->a->group, first->a->group) == 0) {
+        pool backend = {0};
+        match *start = m;
+        for (const match *end = series_end(p, m); m != end; m++) {
+            if (!is_gated(m->a))
+                continue;
+            estimate worst;
+            const estimate change = row_change(p, m, drift, &worst);
+            add_weighted(&backend, change);
+            add_weighted(&at_worst, worst);
+            t->timed++;
+            if (is_slower(change, limit, lone_row_factor))
+                t->regressed += mark_regressed(m, m + 1);
+        }
+        const estimate change = pooled(backend);
+        if (is_slower(change, limit, 1))
+            t->regressed += mark_regressed(start, m);
+        add_weighted(&group, (estimate){change.value, .own = margin_of(change)});
+    }
+    if (is_slower(pooled(group), limit, 1))
+        t->regressed += mark_regressed(first, m);
+    if (!t->slower && t->regressed > 0)
+        t->slower = first->a->group;
+    if (!t->suspect && pooled(at_worst).value > limit)
+        t->suspect = first->a->group;
+    return m;
+}
+
+/* pla's rows that one side measured, and that the other could have. */
+static size_t count_missing(const pairing *p, int side)
+{
+    size_t missing = 0;
+    for (size_t i = 0; i < p->unmatched_count[side]; i++) {
+        const row *w = p->unmatched[side][i];
+        missing += is_gated(w) && (strcmp(w->backend, (side ? p->b : p->a)->backend) == 0 ||
+                                   strstr(fact_of(side ? p->a : p->b, "Backends"), w->backend));
+    }
+    return missing;
+}
+
+#define RULE(verdict, ...)                                                                         \
+    (r.status = (verdict), (void)snprintf(r.reason, sizeof r.reason, __VA_ARGS__))
+
+ruling gate_judge(pairing *p, double percent)
+{
+    tally t = {0};
+    const estimate drift = overall_drift(p);
+    for (match *m = p->matches; p->timed && m != p->matches + p->count;)
+        m = judge_group(p, m, drift, log1p(percent / 100), &t);
+
+    ruling r;
+    if (p->wrong > 0)
+        RULE(GATE_FAILED, "rows of B with a wrong result: %zu", p->wrong);
+    else if (p->differing_checksums > 0)
+        RULE(GATE_FAILED, "rows whose checksums differ: %zu", p->differing_checksums);
+    else if (t.timed == 0)
+        RULE(GATE_FAILED, "there are no times of pla's to compare");
+    else if (t.regressed > 0)
+        RULE(GATE_FAILED, "rows more than %g%% slower: %zu, first in %s", percent, t.regressed,
+             t.slower);
+    else if (count_missing(p, 0) > 0)
+        RULE(GATE_FAILED, "rows of pla's that are missing from B: %zu", count_missing(p, 0));
+    else if (count_missing(p, 1) > t.timed) /* B may have new rows, but A must cover most */
+        RULE(GATE_FAILED, "rows of pla's that are missing from A: %zu", count_missing(p, 1));
+    else if (t.suspect)
+        RULE(GATE_INCONCLUSIVE, "%s may be more than %g%% slower, but noise or drift explains it",
+             t.suspect, percent);
+    else if (p->a->warning[0] || p->b->warning[0])
+        RULE(GATE_INCONCLUSIVE, "nothing is clearly slower, but the times cannot be trusted");
+    else
+        RULE(GATE_PASSED, "no group is more than %g%% slower", percent);
+    return r;
+}

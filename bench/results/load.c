@@ -1,0 +1,95 @@
+#include "results/load.h"
+
+#include "results/figures.h"
+#include "results/widths.h"
+#include "support.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <zlib.h>
+
+/* Clouds give every generation of a CPU the same name, but not the same signature. */
+static json_t *default_name(const results *r)
+{
+    const char *core = fact_of(r, "Core");
+    const char *signature = strstr(core, " 0x");
+    const unsigned long id = signature ? strtoul(signature, NULL, 16) : 0;
+    if (!signature)
+        return json_string(r->name);
+    if (strstr(core, "MIDR"))
+        return json_sprintf("%s (part 0x%03lx)", r->name, id >> 4 & 0xfff);
+    return json_sprintf("%s (family %lu, model %lu)", r->name, (id >> 8 & 15) + (id >> 20 & 255),
+                        (id >> 4 & 15) + (id >> 12 & 240));
+}
+
+#define WARN(r, format, ...)                                                                       \
+    snprintf((r)->warning + strlen((r)->warning), sizeof((r)->warning) - strlen((r)->warning),     \
+             "%s" format, (r)->warning[0] ? "; " : "", __VA_ARGS__)
+
+static void find_warning(results *r)
+{
+    /* Limits are measured too, and clocks vary, but neither by this much. */
+    const double most_of_limit = 1.5;
+    const double least_of_clock = 1.0 / 3;
+    size_t measured = 0;
+    size_t noisy = 0;
+    double highest = 0;
+    for (const row *w = r->rows; w != r->end; w++) {
+        bool arithmetic = false;
+        const double share = share_of_limit(r, w, &arithmetic);
+        highest = share > highest ? share : highest;
+        measured += w->sample_count > 0;
+        noisy += is_noisy(w);
+    }
+    const double nominal =
+        1e6 *
+        json_number_value(json_object_get(json_object_get(r->document, "context"), "mhz_per_cpu"));
+    if (4 * noisy > measured)
+        WARN(r, "the machine was busy, with %zu of %zu rows noisy", noisy, measured);
+    if (estimated_hertz(r) < least_of_clock * nominal)
+        WARN(r, "the clock read %.2f GHz", estimated_hertz(r) / 1e9);
+    if (highest > most_of_limit)
+        WARN(r, "a kernel ran at %.0f%% of its limit", 100 * highest);
+}
+
+results load_document(json_t *document, const char *origin)
+{
+    results r = results_from(document, origin);
+    if (!*fact_of(&r, "Name"))
+        json_object_set_new(r.facts, "Name", default_name(&r));
+    r.name = fact_of(&r, "Name");
+    for (row *w = r.rows; w != r.end; w++) {
+        w->bits = vector_bits(w->backend);
+        for (const blas_name *b = blas_names; b->contender; b++)
+            if (starts_with(w->contender, b->contender))
+                w->bits = blas_bits(&r, b);
+    }
+    if (!r.emulated)
+        find_warning(&r);
+    return r;
+}
+
+static size_t read_some(void *bytes, size_t room, void *file)
+{
+    return gzfread(bytes, 1, room, file);
+}
+
+results load_file(const char *path, size_t position)
+{
+    gzFile file = gzopen(path, "rb");
+    json_error_t error;
+    json_t *document = file ? json_load_callback(read_some, file, 0, &error) : NULL;
+    int fault = Z_ERRNO;
+    if (file)
+        gzerror(file, &fault);
+    if (fault == Z_ERRNO)
+        die(EXIT_FAILURE, "cannot read %s: %s", path, strerror(errno));
+    gzclose(file);
+    if (!document)
+        die(EXIT_FAILURE, "%s is cut short, damaged or not JSON: line %d: %s", path, error.line,
+            error.text);
+    results r = load_document(document, path);
+    r.letter = (char)('A' + position);
+    return r;
+}
