@@ -1,5 +1,4 @@
 #include "commands.h"
-#include "options.h"
 #include "results/compare.h"
 #include "results/gate.h"
 #include "results/load.h"

@@ -89,7 +89,7 @@ bench_dep = declare_dependency(
 )
 
 pla_bench_exe = executable('pla-bench',
-  'main.c', 'files.c', 'options.c', 'run_command.c', 'compare_command.c', 'report_command.c',
+  'main.c', 'commands.c', 'run_command.c', 'compare_command.c', 'report_command.c',
   dependencies: [bench_dep, output_dep],
   install_rpath: program_rpath,
   install: true,

@@ -1,7 +1,5 @@
 #include "commands.h"
-#include "files.h"
 #include "io/output.h"
-#include "options.h"
 #include "results/load.h"
 #include "results/overview.h"
 #include "results/report.h"

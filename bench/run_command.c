@@ -1,7 +1,5 @@
 #include "commands.h"
-#include "files.h"
 #include "measure/shim.h"
-#include "options.h"
 #include "results/figures.h"
 #include "results/load.h"
 #include "results/overview.h"
@@ -26,7 +24,8 @@ typedef struct request {
     bool reads_data; /* an option was given that only --data uses */
     uint64_t max_epochs;
     bool tables;
-    const char *name, *out, *out_format, *format;
+    const char *name, *out;
+    format format, out_format;
 } request;
 
 static int count_from(const char *option, const char *text, const char *ending)
@@ -36,16 +35,6 @@ static int count_from(const char *option, const char *text, const char *ending)
     if (strcmp(end, ending) != 0 || value < 1 || value > INT_MAX)
         die(EXIT_USAGE, "%s takes a whole number from 1 to %d, not '%s'", option, INT_MAX, text);
     return (int)value;
-}
-
-static pla_missing missing_from(const char *text)
-{
-    static const char *const names[] = {
-        [PLA_MISSING_ERROR] = "error", [PLA_MISSING_DROP] = "drop", [PLA_MISSING_MEAN] = "mean"};
-    for (size_t i = PLA_MISSING_ERROR; i < COUNT(names); i++)
-        if (strcmp(text, names[i]) == 0)
-            return (pla_missing)i;
-    die(EXIT_USAGE, "--missing takes error, drop or mean, not '%s'", text);
 }
 
 static char delimiter_from(const char *text)
@@ -61,6 +50,7 @@ static char delimiter_from(const char *text)
 
 static void take_data_option(request *q, int letter)
 {
+    static const char *const missing[] = {"error", "drop", "mean", NULL};
     pla_read_options *read = &q->data.options;
     q->reads_data = true;
     if (letter == 'e')
@@ -76,7 +66,7 @@ static void take_data_option(request *q, int letter)
     else if (letter == 's')
         read->delimiter = delimiter_from(optarg);
     else if (letter == 'm')
-        read->missing = missing_from(optarg);
+        read->missing = (pla_missing)(PLA_MISSING_ERROR + choice_of("--missing", optarg, missing));
     else
         read->header = letter == 'h' ? PLA_HEADER_YES : PLA_HEADER_NO;
 }
@@ -141,6 +131,13 @@ static const char *take_flag(char **argv, const char *flag, const char *otherwis
     return value && *value ? value : otherwise;
 }
 
+static format take_format(char **argv, const char *flag, const char *otherwise)
+{
+    static const char *const names[] = {"console", "json", "csv", NULL};
+    static const format formats[] = {FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV};
+    return formats[choice_of(flag, take_flag(argv, flag, otherwise), names)];
+}
+
 static void take_min_time(session *s, const char *text)
 {
     char *end = NULL;
@@ -158,8 +155,8 @@ static void take_arguments(request *q, char **argv)
     const char *listing = take_flag(argv, "--benchmark_list_tests", off);
     q->session.listing = !strchr("0fFnN", listing[0]) && strcasecmp(listing, "off") != 0;
     q->out = take_flag(argv, "--benchmark_out", NULL);
-    q->out_format = take_flag(argv, "--benchmark_out_format", "json");
-    q->format = take_flag(argv, "--benchmark_format", "console");
+    q->out_format = take_format(argv, "--benchmark_out_format", "json");
+    q->format = take_format(argv, "--benchmark_format", "console");
     const char *repetitions = take_flag(argv, "--benchmark_repetitions", NULL);
     if (repetitions)
         q->session.repetitions = count_from("--benchmark_repetitions", repetitions, "");
@@ -170,21 +167,15 @@ static void take_arguments(request *q, char **argv)
     take_options(q, shim_start(argv), argv);
 }
 
-static void check_format(const char *name)
+static void write_results(FILE *out, format style, const results *r, bool tables, bool rows)
 {
-    if (strcmp(name, "console") != 0 && strcmp(name, "json") != 0 && strcmp(name, "csv") != 0)
-        die(EXIT_USAGE, "Google Benchmark's formats are console, json and csv, not '%s'", name);
-}
-
-static void write_results(FILE *out, const char *style, const results *r, bool tables, bool rows)
-{
-    if (strcmp(style, "console") == 0) {
+    if (style == FORMAT_TEXT) {
         if (tables)
             write_background(out, FORMAT_TEXT, r);
         if (tables || rows)
             write_rows(out, FORMAT_TEXT, r);
         write_machine(out, FORMAT_TEXT, r);
-    } else if (strcmp(style, "csv") == 0) {
+    } else if (style == FORMAT_CSV) {
         table_write(out, FORMAT_CSV, samples_table(r, 1));
     } else {
         json_dumpf(r->document, out, JSON_INDENT(1) | JSON_REAL_PRECISION(12));
@@ -231,8 +222,6 @@ int run_command(char **argv)
         .session.suite = SUITE_DEFAULT, .data.options = PLA_READ_OPTIONS_INIT, .max_epochs = 100};
     session *s = &q.session;
     take_arguments(&q, argv);
-    check_format(q.format);
-    check_format(q.out_format);
     if (q.out && !s->listing) {
         /* Find out before the run, and not after it, if the results cannot be saved. */
         refuse_to_replace(q.data.path, q.out);

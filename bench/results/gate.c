@@ -81,7 +81,9 @@ static estimate trial_drift(const pairing *p, const row *a)
  * new BLAS would do that. `worst` gets the change with or without drift, whichever is greater. */
 static estimate row_change(const pairing *p, const match *m, estimate overall, estimate *worst)
 {
-    const estimate drift = trial_drift(p, m->a);
+    estimate drift = trial_drift(p, m->a);
+    /* The cost of the peers' own calls is no sign of drift. */
+    drift.value -= fmax(-drift.shared, fmin(drift.value - overall.value, drift.shared));
     estimate e = change_between(m->a, m->b);
     /* What disturbed these peers more than others need not have disturbed pla as much. */
     const double local = hypot(drift.own, drift.value - overall.value);

@@ -1,12 +1,11 @@
 #include "results/summary.h"
 
 #include "results/figures.h"
+#include "results/pairing.h"
 #include "results/statistics.h"
 #include "support.h"
 
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 static void cell_spread(table *t, const row *w)
 {
@@ -15,12 +14,6 @@ static void cell_spread(table *t, const row *w)
         cell_text(t, "1 run");
     else
         cell_take(t, printed("%s%.1f%%", is_noisy(w) ? mark : "", 100 * w->spread));
-}
-
-static void cell_over_peer(table *t, const row *w)
-{
-    const row *peer = fastest_peer(w);
-    cell_figure(t, speedup(w, peer), is_narrower(peer, w) ? "x*" : "x");
 }
 
 static table facts_table(const results *r)
@@ -39,30 +32,12 @@ static table facts_table(const results *r)
 
 static table limits_table(const results *r)
 {
-    table t = {.title = "Limits of one core"};
-    table_head(&t, "limit|backend|>working set|>rate|>per cycle|>spread");
-    for (const row *w = r->rows; w != r->end; w++) {
-        if (!is_ours(w) || !is_limit(w) || !(w->bytes > 0 || w->flops > 0))
-            continue;
-        cell_text(&t, w->trial + strlen("limit/"));
-        cell_text(&t, w->backend);
-        cell_number(&t, w->bytes > 0 ? w->items / 1024 : NAN, 0, " KiB");
-        cell_number(&t, w->bytes > 0 ? gigabytes_per_second(w) : gigaflops(w), 1,
-                    w->bytes > 0 ? " GB/s" : " GFLOP/s");
-        cell_figure(&t, items_per_cycle(r, w) * fmax(w->bytes, w->flops) / w->items, "");
-        cell_spread(&t, w);
-    }
-    return t;
-}
-
-static table levels_table(const results *r)
-{
-    table t = {.title = "Kernels by cache level"};
-    table_head(&t, "kernel|backend|>GFLOP/s|>GB/s");
+    table t = {.title = "Limits of one core, and the kernels that they bind"};
+    table_head(&t, "work|backend|>GFLOP/s|>GB/s");
     table_head(&t, r->rows->cycles > 0 ? ">per cycle" : ">per est. cycle");
     table_head(&t, ">of limit|limit");
     for (const row *w = r->rows; w != r->end; w++) {
-        if (!is_ours(w) || !w->bandwidth)
+        if (!is_ours(w) || !(w->bandwidth || (is_limit(w) && (w->bytes > 0 || w->flops > 0))))
             continue;
         bool arithmetic = false;
         const double share = share_of_limit(r, w, &arithmetic);
@@ -89,45 +64,31 @@ static table rows_table(const results *r)
         cell_time(&t, w->seconds);
         cell_spread(&t, w);
         cell_figure(&t, speedup(w, fastest_scalar(w)), "x");
-        cell_over_peer(&t, w);
+        cell_figure(&t, speedup(w, fastest_peer(w)), is_narrower(fastest_peer(w), w) ? "x*" : "x");
     }
     return t;
-}
-
-/* Adds the line for the group and backend of `first`, and marks their rows as done. */
-static void add_group(table *t, const results *r, const row *first, bool *done)
-{
-    mean ratios = {0};
-    const row *lowest = first;
-    bool narrower = false;
-    for (const row *w = first; w != r->end && strcmp(w->group, first->group) == 0; w++) {
-        if (strcmp(w->contender, first->contender) != 0)
-            continue;
-        const double ratio = speedup(w, fastest_peer(w));
-        done[w - r->rows] = true;
-        mean_add(&ratios, ratio);
-        narrower |= is_narrower(fastest_peer(w), w);
-        lowest = ratio < speedup(lowest, fastest_peer(lowest)) ? w : lowest;
-    }
-    if (ratios.count < 2)
-        return;
-    cell_text(t, first->group);
-    cell_text(t, first->contender);
-    cell_number(t, (double)ratios.count, 0, "");
-    cell_figure(t, mean_value(ratios), narrower ? "x*" : "x");
-    cell_over_peer(t, lowest);
-    cell_text(t, lowest->point);
 }
 
 static table groups_table(const results *r)
 {
     table t = {.title = "Groups, against the fastest peer"};
-    table_head(&t, "group|backend|>rows|>geomean|>lowest|at");
-    bool *done = allocate((size_t)(r->end - r->rows), sizeof *done);
-    for (const row *w = r->rows; w != r->end; w++)
-        if (fastest_peer(w) && !done[w - r->rows])
-            add_group(&t, r, w, done);
-    free(done);
+    table_head(&t, "group|backend|>rows|>geomean");
+    pairing p = pairing_of(r, r); /* which sorts its rows by group and contender */
+    for (const match *m = p.matches; m != p.matches + p.count;) {
+        mean ratios = {0};
+        bool narrower = false;
+        for (const match *end = series_end(&p, m); m != end; m++) {
+            mean_add(&ratios, speedup(m->a, fastest_peer(m->a)));
+            narrower |= is_narrower(fastest_peer(m->a), m->a);
+        }
+        if (ratios.count < 2)
+            continue;
+        cell_text(&t, m[-1].a->group);
+        cell_text(&t, m[-1].a->contender);
+        cell_number(&t, (double)ratios.count, 0, "");
+        cell_figure(&t, mean_value(ratios), narrower ? "x*" : "x");
+    }
+    pairing_free(&p);
     return t;
 }
 
@@ -175,10 +136,8 @@ table samples_table(const results *files, size_t count)
 void write_background(FILE *out, format style, const results *r)
 {
     table_write(out, style, facts_table(r));
-    if (r->emulated)
-        return;
-    table_write(out, style, limits_table(r));
-    table_write(out, style, levels_table(r));
+    if (!r->emulated)
+        table_write(out, style, limits_table(r));
 }
 
 void write_rows(FILE *out, format style, const results *r)

@@ -14,13 +14,17 @@ typedef struct workload {
     uint64_t max_epochs;
 } workload;
 
+// clang-format off
+/* Gaussian rows, by their type, shape, gap or share of flipped labels or classes, and epochs. */
+#define SEPARABLE(type, n, d, x, epochs) {{GAUSSIAN, PLA_##type, n, d, .gap = (x)}, epochs}
+#define NOISY(type, n, d, x, epochs) {{GAUSSIAN, PLA_##type, n, d, .flip = (x)}, epochs}
+#define CLASSES(type, n, d, x, epochs) {{GAUSSIAN, PLA_##type, n, d, .classes = (x)}, epochs}
+
 /* The last two are generated in the shapes of the sonar and a9a sets. */
 static const workload main_workloads[] = {
-    {{GAUSSIAN, PLA_F32, 200000, 8, .gap = 0.001}, 1707},
-    {{GAUSSIAN, PLA_F32, 100000, 128, .gap = 0.01}, 1000},
-    {{GAUSSIAN, PLA_F32, 20000, 1024, .gap = 0.05}, 300},
-    {{GAUSSIAN, PLA_F32, 1000000, 16, .flip = 0.1}, 10},
-    {{GAUSSIAN, PLA_F32, 200000, 256, .flip = 0.1}, 10},
+    SEPARABLE(F32, 200000, 8, 0.001, 1707),     SEPARABLE(F32, 100000, 128, 0.01, 1000),
+    SEPARABLE(F32, 20000, 1024, 0.05, 300),     NOISY(F32, 1000000, 16, 0.1, 10),
+    NOISY(F32, 200000, 256, 0.1, 10),
     {FASHION_RECIPE(PLA_F32), 10},
     {{GAUSSIAN, PLA_F64, 208, 60, .flip = 0.1, .offset = 3}, 50000},
     {{ONE_HOT, PLA_F64, 32561, 123, .flip = 0.1}, 100},
@@ -30,18 +34,13 @@ enum { SHIRTS = 1 << 6, FOOTWEAR = 1 << 5 | 1 << 7 | 1 << 9 };
 
 /* A stand-in has the shape of the set that it is named for, and a signal that gives it about as
  * many updates a row. */
+#define IMAGES(origin, type, d, ...) {{origin, PLA_##type, FASHION_ROWS, d, __VA_ARGS__}, 10}
 static const workload real[] = {
-    {{FASHION_SCALED, PLA_F32, FASHION_ROWS, FASHION_PIXELS, 10, .name = "fashion-scaled"}, 10},
-    {{FASHION_STANDARDIZED, PLA_F64, FASHION_ROWS, FASHION_PIXELS, 10,
-      .name = "fashion-standardized"},
-     10},
-    {{FASHION_EMBEDDED, PLA_F32, FASHION_ROWS, 512, 10, .name = "fashion-embedded"}, 10},
-    {{FASHION_SCALED, PLA_F32, FASHION_ROWS, FASHION_PIXELS, .name = "shirts-scaled",
-      .positive = SHIRTS},
-     10},
-    {{FASHION_EMBEDDED, PLA_F32, FASHION_ROWS, 384, .name = "footwear-embedded",
-      .positive = FOOTWEAR},
-     10},
+    IMAGES(FASHION_SCALED, F32, FASHION_PIXELS, 10, .name = "fashion-scaled"),
+    IMAGES(FASHION_STANDARDIZED, F64, FASHION_PIXELS, 10, .name = "fashion-standardized"),
+    IMAGES(FASHION_EMBEDDED, F32, 512, 10, .name = "fashion-embedded"),
+    IMAGES(FASHION_SCALED, F32, FASHION_PIXELS, .name = "shirts-scaled", .positive = SHIRTS),
+    IMAGES(FASHION_EMBEDDED, F32, 384, .name = "footwear-embedded", .positive = FOOTWEAR),
     {{CLUSTERS, PLA_F64, 20000, 16, 26, .name = "standin-letter", .signal = 0.69}, 10},
     {{CLUSTERS, PLA_F64, 58000, 9, 7, .name = "standin-shuttle", .signal = 0.84, .majority = 0.75},
      10},
@@ -57,75 +56,49 @@ static const workload pixels[] = {{FASHION_RECIPE(PLA_U8), 10}};
 
 /* Small enough for an emulator, so that any two machines have checksums to compare. */
 static const workload small[] = {
-    {{GAUSSIAN, PLA_F32, 2000, 8, .gap = 0.01}, 100},
-    {{GAUSSIAN, PLA_F64, 1000, 33, .flip = 0.1}, 10},
-    {{GAUSSIAN, PLA_U8, 500, 100, .classes = 4}, 10},
+    SEPARABLE(F32, 2000, 8, 0.01, 100),         NOISY(F64, 1000, 33, 0.1, 10),
+    CLASSES(U8, 500, 100, 4, 10),
 };
 
 static const workload sweep[] = {
     /* Widths, on separable and on noisy rows */
-    {{GAUSSIAN, PLA_F32, 100000, 2, .gap = 0.0001}, 200},
-    {{GAUSSIAN, PLA_F32, 100000, 3, .gap = 0.001}, 200},
-    {{GAUSSIAN, PLA_F32, 50000, 7, .gap = 0.001}, 200},
-    {{GAUSSIAN, PLA_F32, 50000, 17, .gap = 0.001}, 100},
-    {{GAUSSIAN, PLA_F32, 20000, 33, .gap = 0.001}, 200},
-    {{GAUSSIAN, PLA_F32, 20000, 100, .gap = 0.001}, 100},
-    {{GAUSSIAN, PLA_F32, 10000, 257, .gap = 0.001}, 50},
-    {{GAUSSIAN, PLA_F32, 5000, 1000, .gap = 0.001}, 30},
-    {{GAUSSIAN, PLA_F32, 2000, 4096, .gap = 0.001}, 20},
-    {{GAUSSIAN, PLA_F32, 200000, 2, .flip = 0.1}, 20},
-    {{GAUSSIAN, PLA_F32, 200000, 5, .flip = 0.1}, 20},
-    {{GAUSSIAN, PLA_F32, 100000, 13, .flip = 0.1}, 20},
-    {{GAUSSIAN, PLA_F32, 100000, 32, .flip = 0.1}, 10},
-    {{GAUSSIAN, PLA_F32, 50000, 65, .flip = 0.1}, 10},
-    {{GAUSSIAN, PLA_F32, 20000, 200, .flip = 0.1}, 10},
-    {{GAUSSIAN, PLA_F32, 10000, 777, .flip = 0.1}, 10},
-    {{GAUSSIAN, PLA_F32, 3000, 4095, .flip = 0.1}, 5},
+    SEPARABLE(F32, 100000, 2, 0.0001, 200),     SEPARABLE(F32, 100000, 3, 0.001, 200),
+    SEPARABLE(F32, 50000, 7, 0.001, 200),       SEPARABLE(F32, 50000, 17, 0.001, 100),
+    SEPARABLE(F32, 20000, 33, 0.001, 200),      SEPARABLE(F32, 20000, 100, 0.001, 100),
+    SEPARABLE(F32, 10000, 257, 0.001, 50),      SEPARABLE(F32, 5000, 1000, 0.001, 30),
+    SEPARABLE(F32, 2000, 4096, 0.001, 20),      NOISY(F32, 200000, 2, 0.1, 20),
+    NOISY(F32, 200000, 5, 0.1, 20),             NOISY(F32, 100000, 13, 0.1, 20),
+    NOISY(F32, 100000, 32, 0.1, 10),            NOISY(F32, 50000, 65, 0.1, 10),
+    NOISY(F32, 20000, 200, 0.1, 10),            NOISY(F32, 10000, 777, 0.1, 10),
+    NOISY(F32, 3000, 4095, 0.1, 5),
     /* Rows */
-    {{GAUSSIAN, PLA_F32, 100, 2, .gap = 0.01}, 1000},
-    {{GAUSSIAN, PLA_F32, 100, 20, .flip = 0.1}, 1},
-    {{GAUSSIAN, PLA_F32, 100, 20, .flip = 0.3}, 5000},
-    {{GAUSSIAN, PLA_F32, 100, 4096, .flip = 0.1}, 100},
-    {{GAUSSIAN, PLA_F32, 1000, 20, .flip = 0.1}, 1000},
-    {{GAUSSIAN, PLA_F32, 1000000, 20, .gap = 0.001}, 10},
-    {{GAUSSIAN, PLA_F32, 10000000, 2, .gap = 0.001}, 3},
-    {{GAUSSIAN, PLA_F32, 10000000, 4, .flip = 0.1}, 1},
+    SEPARABLE(F32, 100, 2, 0.01, 1000),         NOISY(F32, 100, 20, 0.1, 1),
+    NOISY(F32, 100, 20, 0.3, 5000),             NOISY(F32, 100, 4096, 0.1, 100),
+    NOISY(F32, 1000, 20, 0.1, 1000),            SEPARABLE(F32, 1000000, 20, 0.001, 10),
+    SEPARABLE(F32, 10000000, 2, 0.001, 3),      NOISY(F32, 10000000, 4, 0.1, 1),
     /* Epochs */
-    {{GAUSSIAN, PLA_F32, 100000, 50, .gap = 0.0001}, 1},
-    {{GAUSSIAN, PLA_F32, 100000, 50, .gap = 0.0001}, 2},
-    {{GAUSSIAN, PLA_F32, 100000, 50, .gap = 0.0001}, 5},
-    {{GAUSSIAN, PLA_F32, 100000, 50, .gap = 0.0001}, 20},
-    {{GAUSSIAN, PLA_F32, 2000, 50, .gap = 0.0001}, 3000},
-    {{GAUSSIAN, PLA_F32, 20000, 1024, .flip = 0.1}, 1},
+    SEPARABLE(F32, 100000, 50, 0.0001, 1),      SEPARABLE(F32, 100000, 50, 0.0001, 2),
+    SEPARABLE(F32, 100000, 50, 0.0001, 5),      SEPARABLE(F32, 100000, 50, 0.0001, 20),
+    SEPARABLE(F32, 2000, 50, 0.0001, 3000),     NOISY(F32, 20000, 1024, 0.1, 1),
     /* Mistake rates */
-    {{GAUSSIAN, PLA_F32, 20000, 24, .flip = 0.01}, 50},
-    {{GAUSSIAN, PLA_F32, 20000, 24, .flip = 0.05}, 50},
-    {{GAUSSIAN, PLA_F32, 20000, 24, .flip = 0.25}, 50},
-    {{GAUSSIAN, PLA_F32, 20000, 24, .flip = 0.5}, 50},
-    {{GAUSSIAN, PLA_F32, 10000, 300, .flip = 0.01}, 20},
-    {{GAUSSIAN, PLA_F32, 10000, 300, .flip = 0.5}, 20},
+    NOISY(F32, 20000, 24, 0.01, 50),            NOISY(F32, 20000, 24, 0.05, 50),
+    NOISY(F32, 20000, 24, 0.25, 50),            NOISY(F32, 20000, 24, 0.5, 50),
+    NOISY(F32, 10000, 300, 0.01, 20),           NOISY(F32, 10000, 300, 0.5, 20),
     /* Other types */
-    {{GAUSSIAN, PLA_F64, 100000, 3, .gap = 0.001}, 200},
-    {{GAUSSIAN, PLA_F64, 20000, 63, .gap = 0.001}, 100},
-    {{GAUSSIAN, PLA_F64, 100000, 10, .flip = 0.1}, 20},
-    {{GAUSSIAN, PLA_F64, 100000, 40, .flip = 0.1}, 1},
-    {{GAUSSIAN, PLA_F64, 10000, 500, .flip = 0.1}, 10},
-    {{GAUSSIAN, PLA_U8, 100000, 4, .gap = 0.05}, 100},
-    {{GAUSSIAN, PLA_U8, 20000, 64, .gap = 0.05}, 100},
-    {{GAUSSIAN, PLA_U8, 100000, 19, .flip = 0.1}, 10},
-    {{GAUSSIAN, PLA_U8, 10000, 1025, .flip = 0.1}, 10},
+    SEPARABLE(F64, 100000, 3, 0.001, 200),      SEPARABLE(F64, 20000, 63, 0.001, 100),
+    NOISY(F64, 100000, 10, 0.1, 20),            NOISY(F64, 100000, 40, 0.1, 1),
+    NOISY(F64, 10000, 500, 0.1, 10),            SEPARABLE(U8, 100000, 4, 0.05, 100),
+    SEPARABLE(U8, 20000, 64, 0.05, 100),        NOISY(U8, 100000, 19, 0.1, 10),
+    NOISY(U8, 10000, 1025, 0.1, 10),
     /* Not centred */
     {{GAUSSIAN, PLA_F32, 50000, 8, .gap = 0.01, .offset = 5}, 200},
     {{GAUSSIAN, PLA_F32, 20000, 128, .gap = 0.01, .offset = 1}, 50},
     {{GAUSSIAN, PLA_F32, 50000, 30, .flip = 0.1, .offset = 100}, 20},
     {{GAUSSIAN, PLA_F64, 1000, 60, .gap = 0.01, .offset = 3}, 2000},
     /* Several classes */
-    {{GAUSSIAN, PLA_F32, 50000, 4, .classes = 3}, 20},
-    {{GAUSSIAN, PLA_F32, 20000, 16, .classes = 10}, 10},
-    {{GAUSSIAN, PLA_F64, 10000, 101, .classes = 5}, 10},
-    {{GAUSSIAN, PLA_F32, 5000, 64, .classes = 26}, 10},
-    {{GAUSSIAN, PLA_F32, 2000, 512, .classes = 100}, 2},
-    {{GAUSSIAN, PLA_U8, 10000, 256, .classes = 10}, 5},
+    CLASSES(F32, 50000, 4, 3, 20),              CLASSES(F32, 20000, 16, 10, 10),
+    CLASSES(F64, 10000, 101, 5, 10),            CLASSES(F32, 5000, 64, 26, 10),
+    CLASSES(F32, 2000, 512, 100, 2),            CLASSES(U8, 10000, 256, 10, 5),
     /* Sparse */
     {{ONE_HOT, PLA_F32, 100000, 1000, .flip = 0.01}, 20},
     {{ONE_HOT, PLA_F64, 100000, 1000000, .flip = 0.1}, 10},
@@ -133,28 +106,24 @@ static const workload sweep[] = {
 
 /* None of these separates, so that both orders run for all their epochs. */
 static const workload with_defaults[] = {
-    {{GAUSSIAN, PLA_F32, 200000, 8, .gap = 0.0001}, 200},
-    {{GAUSSIAN, PLA_F32, 100000, 128, .gap = 0.001}, 50},
-    {{GAUSSIAN, PLA_F32, 1000000, 16, .flip = 0.1}, 10},
-    {{GAUSSIAN, PLA_F32, 50000, 256, .flip = 0.1}, 10},
-    {{GAUSSIAN, PLA_F64, 1000, 20, .flip = 0.1}, 1000},
+    SEPARABLE(F32, 200000, 8, 0.0001, 200),     SEPARABLE(F32, 100000, 128, 0.001, 50),
+    NOISY(F32, 1000000, 16, 0.1, 10),           NOISY(F32, 50000, 256, 0.1, 10),
+    NOISY(F64, 1000, 20, 0.1, 1000),
     {FASHION_RECIPE(PLA_U8), 10},
 };
 
 static const workload with_threads[] = {
     {FASHION_RECIPE(PLA_F32), 10},
     {FASHION_RECIPE(PLA_U8), 10},
-    {{GAUSSIAN, PLA_F32, 100000, 128, .gap = 0.01}, 50},
-    {{GAUSSIAN, PLA_F32, 150, 4, .classes = 3}, 10},
-    {{GAUSSIAN, PLA_F64, 1000, 20, .flip = 0.1}, 10},
+    SEPARABLE(F32, 100000, 128, 0.01, 50),      CLASSES(F32, 150, 4, 3, 10),
+    NOISY(F64, 1000, 20, 0.1, 10),
 };
 
 static const workload with_pocket[] = {
-    {{GAUSSIAN, PLA_F64, 500, 4, .flip = 0.1}, 100},
-    {{GAUSSIAN, PLA_F32, 10000, 16, .flip = 0.1}, 1},
-    {{GAUSSIAN, PLA_F32, 3000, 256, .flip = 0.1}, 1},
-    {{GAUSSIAN, PLA_F32, 20000, 32, .gap = 0.01}, 1},
+    NOISY(F64, 500, 4, 0.1, 100),               NOISY(F32, 10000, 16, 0.1, 1),
+    NOISY(F32, 3000, 256, 0.1, 1),              SEPARABLE(F32, 20000, 32, 0.01, 1),
 };
+// clang-format on
 
 #define LIST(array) array, COUNT(array)
 

@@ -107,7 +107,6 @@ static int count(gate_status status, conditions in_a, conditions in_b)
         results_free(&b);
         pairing_free(&p);
     }
-    fprintf(stderr,"DBG %d %s %g %g: %d\n",status,in_b.slowed,in_b.drift,in_b.interrupted,found);
     return found;
 }
 

@@ -1,10 +1,35 @@
-#include "files.h"
+#include "commands.h"
 
 #include "io/output.h"
 #include "support.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
+
+int next_option(int argc, char **argv, const char *letters, const struct option *options)
+{
+    opterr = 0;
+    const int found = getopt_long(argc, argv, letters, options, NULL);
+    if (found == '?')
+        die(EXIT_USAGE, "%s is unknown, or its value is missing or wrong; see pla-bench --help",
+            argv[optind - 1]);
+    return found;
+}
+
+size_t choice_of(const char *option, const char *name, const char *const *choices)
+{
+    for (size_t i = 0; choices[i]; i++)
+        if (strcmp(name, choices[i]) == 0)
+            return i;
+    die(EXIT_USAGE, "%s cannot be '%s'; see pla-bench --help", option, name);
+}
+
+format format_named(const char *name)
+{
+    static const char *const names[] = {"text", "markdown", "csv", "html", "json", NULL};
+    return (format)choice_of("--format", name, names);
+}
 
 static pla_output output;
 
