@@ -20,9 +20,12 @@ static void choose(plot *p, lineup l, const char *prefix, const char *contender)
 
 static void begin(plot *p, lineup l, const char *title, chart_axis x, chart_axis y)
 {
+    bool trusted = true;
+    for (size_t i = 0; i < l.count; i++)
+        trusted &= !l.files[i].warning[0];
     snprintf(p->subtitle, sizeof p->subtitle, "%s, one core%s",
-             l.count > 1 ? "Each machine's best backend" : l.files->name,
-             l.files->warning[0] && l.count == 1 ? " (not to be trusted)" : "");
+             l.count > 1 ? "Best backends" : l.files->name,
+             trusted ? "" : " (NOT TO BE TRUSTED)");
     p->figure =
         (chart){title, p->subtitle, .x = x, .y = y, .series = p->series, .guides = p->guides};
 }
@@ -113,7 +116,7 @@ static void plot_training(plot *p, lineup l)
         choose(p, l, groups[i], l.files->backend);
     }
     if (l.count > 1) {
-        begin_bars(p, l, "Training", (chart_axis){.label = "speed, over the first machine's"});
+        begin_bars(p, l, "Training", (chart_axis){.label = "relative speed"});
         add_machines(p, l, NULL, CHART_BARS);
         return;
     }
@@ -139,7 +142,7 @@ static void plot_backends(plot *p, lineup l)
     for (size_t i = 0; i < COUNT(prefixes); i++)
         choose(p, l, prefixes[i], "scalar");
     begin_bars(p, l, "Scalar against vector",
-               (chart_axis){.label = "speed-up over the fastest scalar loop"});
+               (chart_axis){.label = "speed-up"});
     add_contenders(p, l, fastest_scalar, CHART_BARS);
 }
 
@@ -213,8 +216,7 @@ const chart_kind chart_kinds[] = {
      "data, rows x features, the element type and the limit on epochs.",
      plot_training},
     {"backends",
-     "The same source and the same bits on each instruction set. A kernel's name ends in its "
-     "length, or in the cache that holds its data.",
+     "Against the fastest scalar loop. A kernel's name ends in its length, or in its data's cache.",
      plot_backends},
     {"sizes", "Beyond L1, speed follows the bandwidth of the level that holds both vectors.",
      plot_sizes},

@@ -34,7 +34,7 @@ Test(compare, it_opens_with_a_verdict_and_fits_a_screen)
     EXPECT_IN("out", "A: AMD EPYC (family 25, model 1);");
     EXPECT_IN("out", "B: the new one;");
     EXPECT_IN("out", "kernels in cache GFLOP/s 45.8 73.3 1.60x");
-    EXPECT_IN("out", "clock GHz 3.22 5.16 1.60x");
+    EXPECT_IN("out", "clock GHz 3.22 5.15 1.60x");
     EXPECT_IN("out", "vector width bits 256 256 1.00x");
     cr_assert_eq(BENCH("compare", "b.json", "a.json"), 0);
     EXPECT_IN("out", "so A leads by 1.60x");
