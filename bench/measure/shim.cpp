@@ -14,7 +14,7 @@ int shim_start(char **argv)
                               "--benchmark_enable_random_interleaving=true"};
     std::vector<char *> all = {argv[0]};
     for (auto &setting : settings)
-        all.push_back(&setting[0]);
+        all.push_back(const_cast<char *>(setting.c_str()));
     if (getenv("BENCHMARK_ENABLE_RANDOM_INTERLEAVING") != nullptr)
         all.pop_back();
     for (char **next = argv + 1; *next != nullptr; next++)

@@ -24,8 +24,7 @@ static void begin(plot *p, lineup l, const char *title, chart_axis x, chart_axis
     for (size_t i = 0; i < l.count; i++)
         trusted &= !l.files[i].warning[0];
     snprintf(p->subtitle, sizeof p->subtitle, "%s, one core%s",
-             l.count > 1 ? "Best backends" : l.files->name,
-             trusted ? "" : " (NOT TO BE TRUSTED)");
+             l.count > 1 ? "Best backends" : l.files->name, trusted ? "" : " (NOT TO BE TRUSTED)");
     p->figure =
         (chart){title, p->subtitle, .x = x, .y = y, .series = p->series, .guides = p->guides};
 }
@@ -141,8 +140,7 @@ static void plot_backends(plot *p, lineup l)
                                            "rows-f32/wide/784", "train/"};
     for (size_t i = 0; i < COUNT(prefixes); i++)
         choose(p, l, prefixes[i], "scalar");
-    begin_bars(p, l, "Scalar against vector",
-               (chart_axis){.label = "speed-up"});
+    begin_bars(p, l, "Scalar against vector", (chart_axis){.label = "speed-up"});
     add_contenders(p, l, fastest_scalar, CHART_BARS);
 }
 

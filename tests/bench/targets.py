@@ -67,6 +67,9 @@ def main() -> int:
             results.append((name, float(row["speedup"]), target_for(name, ROWS)))
             groups[f"{kind}/{group}/*/{backend}"].append(float(row["speedup"]))
     for name, speedups in groups.items():
+        prefix = name.split("*")[0]
+        if any(len(s) > len(speedups) for n, s in groups.items() if n.startswith(prefix)):
+            continue  # this backend ran only a part of the group
         mean = statistics.geometric_mean(speedups)
         results.append((f"{name} ({len(speedups)} rows)", mean, target_for(name, GROUPS)))
 
