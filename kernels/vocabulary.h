@@ -5,6 +5,7 @@
 
 #include "common.h"
 #include "halves.h"
+#include "isa/few_bytes.h"
 
 #include VOCABULARY
 
@@ -72,25 +73,33 @@ INLINE f64v f64_load_f64_first(const double *p, size_t n)
     return f64_load_first(p, n);
 }
 
+/* The bytes of a partial vector of narrow elements. Gathered in memory instead, they could not be
+ * forwarded to one load. */
+typedef uint64_t few_words __attribute__((vector_size(32)));
+
+/* Word k of `bytes` bytes, padded with zeros. A vocabulary of one lane has no partial vectors, so
+ * only little-endian CPUs come here. */
+INLINE uint64_t word_of(const void *p, size_t bytes, size_t k)
+{
+    if (8 * k >= sizeof(f32v) / 2 || 8 * k >= bytes)
+        return 0;
+    return load_few_bytes((const uint8_t *)p + 8 * k, smaller(bytes - 8 * k, 8));
+}
+
 #define DEFINE_LOAD_FIRST(name, element)                                                           \
+    INLINE f32v f32_from_##name(const few_words *words)                                            \
+    {                                                                                              \
+        element padded[F32_LANES];                                                                 \
+        memcpy(padded, words, sizeof padded);                                                      \
+        return f32_load_##name(padded);                                                            \
+    }                                                                                              \
     INLINE f32v f32_load_##name##_first(const element p[], size_t n)                               \
     {                                                                                              \
-        element padded[F32_LANES] = {0};                                                           \
-        copy_few(padded, p, n * sizeof *p);                                                        \
-        return f32_load_##name(padded);                                                            \
+        const size_t bytes = n % F32_LANES * sizeof *p;                                            \
+        const few_words words = {word_of(p, bytes, 0), word_of(p, bytes, 1), word_of(p, bytes, 2), \
+                                 word_of(p, bytes, 3)};                                            \
+        return f32_from_##name(&words);                                                            \
     }
-
-/* Fewer than 32 bytes. A call to memcpy would spill every vector. */
-INLINE void copy_few(void *to, const void *from, size_t bytes)
-{
-    UNROLLED
-    for (size_t bit = 0; bit < 5; bit++) {
-        const size_t piece = (size_t)1 << bit;
-        const size_t at = bytes & (0 - 2 * piece);
-        if (piece < sizeof(f32v) / 2 && (bytes & piece))
-            memcpy((char *)to + at, (const char *)from + at, piece);
-    }
-}
 
 DEFINE_LOAD_FIRST(f16, uint16_t)
 DEFINE_LOAD_FIRST(bf16, uint16_t)

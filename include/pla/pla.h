@@ -57,6 +57,9 @@ typedef enum pla_type {
     PLA_F64 = 1,
     PLA_F32,
     PLA_U8,
+    PLA_F16,  /* uint16_t: the bits of an IEEE binary16 number */
+    PLA_BF16, /* uint16_t: the upper half of a float */
+    PLA_I8,
     /* Flags that pla_matrix_csr adds to a type. */
     PLA_INDEX_32 = 0x100,
     PLA_INDEX_64 = 0x200

@@ -112,10 +112,13 @@ static const char *try_case(uint64_t seed)
     generator g = {seed};
     pla_options o = draw_options(&g);
     const unsigned rare = one_in(&g, ONE_RARE_IN) ? random_below(&g, RARE_SHAPES) : RARE_SHAPES;
-    const pla_type type = (pla_type)(PLA_F64 + random_below(&g, rare == WIDE_AND_SPARSE ? 2 : 3));
-    const flavour kind = rare == WIDE_AND_SPARSE ? VERY_SPARSE
-                         : type == PLA_U8        ? (flavour)(BYTES + random_below(&g, 3))
-                                                 : (flavour)random_below(&g, FLAVOUR_COUNT);
+    const pla_type type =
+        (pla_type)(one_in(&g, 4) ? PLA_F16 + random_below(&g, 3)
+                                 : PLA_F64 + random_below(&g, rare == WIDE_AND_SPARSE ? 2 : 3));
+    const flavour kind = rare == WIDE_AND_SPARSE           ? VERY_SPARSE
+                         : type == PLA_I8 && one_in(&g, 2) ? BYTES
+                         : type == PLA_U8                  ? (flavour)(BYTES + random_below(&g, 3))
+                                          : (flavour)random_below(&g, FLAVOUR_COUNT);
     const shape s = draw_shape(&g, rare);
     const size_t rows = s.rows;
     /* The oracle's pocket takes a pass for each update. */

@@ -8,7 +8,7 @@
 #include <string.h>
 
 static const uint64_t RECORDED_KERNELS = 0xf1173f707681b9b0U;
-static const uint64_t RECORDED_NARROW = 0xe84f54e046e6c2f7U;
+static const uint64_t RECORDED_NARROW = 0xc1836edfd2e256a2U;
 static const uint64_t RECORDED_MODELS = 0xbaa41749f5c67cbdU;
 
 enum { LONGEST = 1400, ROWS = 7, VECTORS = 3 };
@@ -108,14 +108,14 @@ static void mix_model(uint64_t *sum, const pla_data *view, const pla_options *op
 }
 
 /* The periods of the choices are coprime, so the cases meet many of their combinations. */
-static uint64_t model_checksum(void)
+static uint64_t model_checksum(pla_type first_type, size_t cases)
 {
     static const size_t widths[] = {1, 3, 8, 13, 16, 21, 32, 47, 64, 70, 131};
     uint64_t sum = 0;
     generator g = {2};
-    for (size_t i = 0; i < 132; i++) {
-        const pla_type type = (pla_type)(PLA_F64 + i % 3);
-        const flavour kind = type == PLA_U8 ? BYTES : (flavour)(i % 5);
+    for (size_t i = 0; i < cases; i++) {
+        const pla_type type = (pla_type)(first_type + i % 3);
+        const flavour kind = type_size(type) == 1 ? BYTES : (flavour)(i % 5);
         problem p = make_problem(&g, 60, widths[i % 11], i % 7 < 2 ? 3 + i % 7 : 2, kind, type,
                                  i % 2 ? 0.1 : 0);
         pla_data view = make_view(&p, type, i % 13 == 12, i % 2);
@@ -145,8 +145,8 @@ int main(void)
     }
     FOR_EACH_BACKEND (name) {
         const uint64_t kernels = kernel_checksum();
-        const uint64_t narrow = narrow_checksum();
-        const uint64_t models = model_checksum();
+        const uint64_t narrow = narrow_checksum() ^ model_checksum(PLA_F16, 33);
+        const uint64_t models = model_checksum(PLA_F64, 132);
         const bool same =
             kernels == RECORDED_KERNELS && narrow == RECORDED_NARROW && models == RECORDED_MODELS;
         printf("%-7s kernels %016" PRIx64 " narrow %016" PRIx64 " models %016" PRIx64 " %s\n", name,

@@ -90,6 +90,45 @@ Test(layouts, stored_zeros_do_not_change_the_scaling)
     free_problem(&p);
 }
 
+Test(layouts, narrow_types_give_the_model_of_their_values_by_every_route)
+{
+    static const size_t widths[] = {3, 19, 77, 300};
+    generator g = {3};
+    for (pla_type type = PLA_F16; type <= PLA_I8; type++) {
+        for (size_t i = 0; i < 8; i++) {
+            problem p = make_problem(&g, 70, widths[i / 2], 2 + i % 2 * 3,
+                                     type == PLA_I8 ? BYTES : BELL, type, 0.1);
+            pla_data view = make_view(&p, type, i == 3, i % 3);
+            pla_options options = cyclic(PLA_KEEP_AVERAGE, 4);
+            options.standardize = i == 4;
+            FOR_EACH_BACKEND (name)
+                for (unsigned policy = 0; policy < POLICIES; policy++)
+                    cr_assert_null(differs_from_oracle(&p, &view, &options,
+                                                       (hooks){.policy = test_policy(policy)}),
+                                   "%s, type %d, case %zu, policy %u", name, type, i, policy);
+            free_view(&view);
+            free_problem(&p);
+        }
+    }
+}
+
+Test(layouts, a_16_bit_value_that_is_not_finite_is_named)
+{
+    enum { WIDTH = 40 };
+    static const uint16_t infinities[] = {0x7c00, 0x7f80};
+    for (size_t i = 0; i < 4; i++) {
+        uint16_t x[2][WIDTH] = {{0}};
+        x[1][WIDTH - 1] = (uint16_t)(infinities[i / 2] + i % 2);
+        const pla_data data = {{(pla_type)(PLA_F16 + i / 2), x, .rows = 2, .features = WIDTH},
+                               .labels = (const int32_t[]){0, 1}};
+        pla_model *model;
+        pla_error error;
+        cr_assert_eq(pla_train(&data, NULL, &model, NULL, &error), PLA_ERROR_DATA);
+        cr_assert_str_eq(error.message,
+                         i % 2 ? "row 2, feature 40 is NaN" : "row 2, feature 40 is infinite");
+    }
+}
+
 Test(layouts, negative_indexes_are_refused)
 {
     const double values[] = {1, 1};

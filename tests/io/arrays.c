@@ -52,15 +52,15 @@ Test(arrays, every_type_is_read_in_both_byte_orders_and_every_version)
     } cases[] = {
         {"b1", 1, 0, "1 0", PLA_U8},
         {"u1", 200, 7, "200 7", PLA_U8},
-        {"i1", 0xFE, 0xFF, "-2 -1", PLA_F32},
+        {"i1", 0xFE, 0xFF, "-2 -1", PLA_I8},
         {"u2", 0xFFFE, 258, "65534 258", PLA_F32},
         {"i2", 0xFFFE, 258, "-2 258", PLA_F32},
         {"u4", 0xFFFFFFFE, 1, "4294967294 1", PLA_F64},
         {"i4", 0xFFFFFFFE, 1, "-2 1", PLA_F64},
         {"u8", 1ULL << 40, UINT64_MAX, "1099511627776 18446744073709551615", PLA_F64},
         {"i8", UINT64_MAX, UINT64_MAX, "-1 -1", PLA_F64},
-        {"f2", 0xBE00, 0x3C00, "-1.5 1", PLA_F32},
-        {"f2", 0x0200, 0, "3.0517578125e-05 0", PLA_F32},
+        {"f2", 0xBE00, 0x3C00, "-1.5 1", PLA_F16},
+        {"f2", 0x0200, 0, "3.0517578125e-05 0", PLA_F16},
         {"f4", 0xBFC00000, 0x3F800000, "-1.5 1", PLA_F32},
         {"f8", 0xBFF8ULL << 48, 0x3FF0ULL << 48, "-1.5 1", PLA_F64},
     };
@@ -138,6 +138,30 @@ Test(arrays, a_native_array_is_used_where_it_lies)
     close(file);
     cr_expect_eq(*(const float *)pla_dataset_data(dataset)->x.values, 9);
     pla_dataset_free(dataset);
+}
+
+Test(arrays, float16_and_int8_are_used_where_they_lie)
+{
+    for (size_t size = 1; size <= 2; size++) {
+        const char *type = size == 1 ? "'|i1'" : "'<f2'";
+        put_npy("x", 1, type, "False", "(2, 2)", "\0\0\0\74\0\0\0\0", 4 * size);
+        pla_dataset *dataset = must_read("x", NULL);
+        int file = open("x", O_WRONLY);
+        cr_assert_eq(pwrite(file, "\7", 1, lseek(file, -4 * (off_t)size, SEEK_END)), 1);
+        close(file);
+        cr_expect_eq(*(const uint8_t *)pla_dataset_data(dataset)->x.values, 7, "%s", type);
+        pla_dataset_free(dataset);
+    }
+}
+
+Test(arrays, float16_has_missing_and_infinite_values)
+{
+    both_refuse(put_npy("x", 1, "'<f2'", "False", "(2, 2)", "\0\74\0\0\0\374\0\74", 8),
+                "row 2, column 1: the value is infinite");
+    both_refuse(put_npy("x", 1, "'<f2'", "False", "(3, 2)", "\0\74\0\0\1\174\0\74\0\302\0\74", 12),
+                "row 2, column 1: a missing");
+    both_read("x", OPTIONS(.missing = PLA_MISSING_DROP), "1 0|-3 1");
+    both_read("x", OPTIONS(.missing = PLA_MISSING_MEAN), "1 0|-1 1|-3 1");
 }
 
 Test(arrays, a_row_counter_is_left_out_wherever_it_lies)

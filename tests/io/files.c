@@ -1,5 +1,7 @@
 #include "files.h"
 
+#include "core/base/element.h"
+
 #include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -87,9 +89,7 @@ static double entry(const pla_matrix *x, size_t row, size_t feature)
         if (at == x->starts[row + 1])
             return 0;
     }
-    if (x->type == PLA_U8)
-        return ((const uint8_t *)x->values)[at];
-    return x->type == PLA_F32 ? ((const float *)x->values)[at] : ((const double *)x->values)[at];
+    return value_at(x->type, x->values, at);
 }
 
 static FILE *start_rendering(void)

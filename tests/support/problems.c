@@ -23,6 +23,32 @@ float half_value(int exponent_bits, uint16_t bits)
     return bits >> 15 ? -magnitude : magnitude;
 }
 
+static int exponent_bits_of(pla_type type)
+{
+    return type == PLA_F16 ? 5 : 8;
+}
+
+/* The nearest finite value towards zero, by bisection, since magnitudes order as their bits do. */
+static uint16_t half_bits(int exponent_bits, double value)
+{
+    if (isnan(value))
+        return UINT16_MAX;
+    uint16_t bits = 0;
+    for (uint16_t bit = 1 << 14; bit; bit /= 2)
+        if (half_value(exponent_bits, bits | bit) <= fabs(value))
+            bits |= bit;
+    return (uint16_t)(signbit(value) ? bits | 0x8000 : bits);
+}
+
+static double fitted(pla_type type, double value)
+{
+    if (type == PLA_F16 || type == PLA_BF16)
+        return half_value(exponent_bits_of(type), half_bits(exponent_bits_of(type), value));
+    if (type == PLA_I8)
+        return (int)fmin(fmax(value, INT8_MIN), INT8_MAX);
+    return type == PLA_F64 ? value : (float)value;
+}
+
 const char *next_backend(const char *previous)
 {
     size_t index = 0;
@@ -45,7 +71,10 @@ static double extreme_scale(generator *g, pla_type type)
 {
     static const double doubles[] = {1e-310, 1e-150, 1e-40, 1e-20, 1, 1e17, 1e30, 1e150};
     static const double floats[] = {1e-43, 1e-40, 1e-30, 1e-20, 1, 1e17, 1e19, 1e30};
-    return (type == PLA_F64 ? doubles : floats)[random_below(g, 8)];
+    static const double halves[] = {1e-7, 1e-6, 3e-5, 1e-2, 1, 40, 1e3, 2e4};
+    return (type == PLA_F64                     ? doubles
+            : type == PLA_F16 || type == PLA_I8 ? halves
+                                                : floats)[random_below(g, 8)];
 }
 
 static double draw_value(generator *g, flavour kind, size_t j, size_t features)
@@ -101,7 +130,7 @@ problem make_problem(generator *g, size_t rows, size_t features, size_t classes,
     double *planes = zeros(classes * features, sizeof *planes);
     for (size_t j = 0; j < classes * features; j++)
         planes[j] = bell(g);
-    const double centre = kind == BYTES         ? 127
+    const double centre = kind == BYTES         ? (type == PLA_I8 ? 0 : 127)
                           : kind == OFF_CENTRE  ? 100
                           : kind == SMALL_BYTES ? 1.6
                                                 : 0;
@@ -111,7 +140,8 @@ problem make_problem(generator *g, size_t rows, size_t features, size_t classes,
             scale = extreme_scale(g, type);
         for (size_t j = 0; j < features; j++) {
             const double value = draw_value(g, kind, j, features) * scale;
-            p.x[i * features + j] = type == PLA_F64 ? value : (float)value;
+            p.x[i * features + j] =
+                fitted(type, type == PLA_I8 && kind == BYTES ? value + INT8_MIN : value);
         }
         p.labels[i] = uniform(g) < noise ? (int32_t)random_below(g, (uint32_t)classes)
                                          : planted_label(&p, planes, i, centre);
@@ -134,6 +164,10 @@ static void put(pla_type type, void *values, size_t i, double value)
         ((double *)values)[i] = value;
     else if (type == PLA_F32)
         ((float *)values)[i] = (float)value;
+    else if (type == PLA_F16 || type == PLA_BF16)
+        ((uint16_t *)values)[i] = half_bits(exponent_bits_of(type), value);
+    else if (type == PLA_I8)
+        ((int8_t *)values)[i] = (int8_t)(isnan(value) ? INT8_MAX : value);
     else
         ((uint8_t *)values)[i] = isnan(value) ? UINT8_MAX : (uint8_t)value;
 }

@@ -11,10 +11,11 @@ typedef struct form {
     unsigned column_bytes; /* 4 or 8 for sparse rows, and 0 for dense */
 } form;
 
-/* Evaluates function(f, ...) with the form as a constant, so that each gets its own loop. */
+/* Evaluates function(f, ...) with the form of a common type as a constant, so that each gets its
+ * own loop. */
 #define WITH_FORM(f, function, ...)                                                                \
-    (ELEMENT_TYPES(FORM_IF, f, function, __VA_ARGS__) function(f, __VA_ARGS__))
-#define FORM_IF(constant, suffix, element, f, function, ...)                                       \
+    (COMMON_TYPES(FORM_IF, f, function, __VA_ARGS__) function(f, __VA_ARGS__))
+#define FORM_IF(constant, suffix, element, value, f, function, ...)                                \
     (f).type == (constant)                                                                         \
         ? ((f).column_bytes == 0   ? function((form){constant, 0}, __VA_ARGS__)                    \
            : (f).column_bytes == 4 ? function((form){constant, 4}, __VA_ARGS__)                    \

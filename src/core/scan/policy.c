@@ -150,6 +150,15 @@ static bool suits_anchor(const workload *w, const tally *recent)
            mistake_rate(recent) < SCREENED_MISTAKES && !has_bytes(w);
 }
 
+/* Rows that are narrow to save memory are not copied to more than their size, unless they are
+ * small. */
+static bool outgrows_rows(const workload *w, route r)
+{
+    const pla_type type = seen_form(w->rows).type;
+    return type >= PLA_F16 && packed_size((packing)r) > type_size(type) &&
+           matrix_bytes(&w->rows->data.x) > CACHED_BYTES;
+}
+
 choice pla_policy(const workload *w, const choice *last, const tally *recent)
 {
     choice next = *last;
@@ -169,7 +178,8 @@ choice pla_policy(const workload *w, const choice *last, const tally *recent)
         next.route = route_for(w, &next, recent);
         next.epochs = w->epochs;
     }
-    next.copy = next.route < BY_LANES && next.epochs >= PASSES_TO_COPY;
+    next.copy =
+        next.route < BY_LANES && next.epochs >= PASSES_TO_COPY && !outgrows_rows(w, next.route);
     next.review = w->visits ? REVIEW_ROWS * w->classifiers : 1;
     next.screen_rate =
         w->rows->count >= SCREEN_ROWS && w->epochs > SCREEN_EPOCHS ? SCREENED_MISTAKES : 0;

@@ -9,40 +9,56 @@
 #include "core/simd/verdicts.h"
 #include "core/simd/weights.h"
 
-/* For each type of row, FORMAT is the suffix of its loads and ELEMENT its C type. */
+enum { WIDENED_ROWS = 16, WIDENED_COLUMNS = 256 }; /* floats that stay in the first cache */
 
-#define FORMAT f64
-#define ELEMENT double
 #define PRECISION f64
 #define VECTOR f64v
 #define LANES F64_LANES
-#include "core/simd/direct.inc"
-#include "core/simd/pack.inc"
-#include "core/simd/rows.inc"
-#undef FORMAT
-#undef ELEMENT
 
+#define TYPE PLA_F64
+#define FORMAT f64
+#define ELEMENT double
+#include "core/simd/type.inc"
+
+#undef PRECISION
+#undef VECTOR
+#undef LANES
+
+#define PRECISION f32
+#define VECTOR f32v
+#define LANES F32_LANES
+
+#define TYPE PLA_F32
 #define FORMAT f32
 #define ELEMENT float
-#define PRECISION f32
-#define VECTOR f32v
-#define LANES F32_LANES
-#include "core/simd/direct.inc"
-#include "core/simd/pack.inc"
-#include "core/simd/rows.inc"
-#undef FORMAT
-#undef ELEMENT
+#include "core/simd/type.inc"
 
+#define TYPE PLA_U8
 #define FORMAT u8
 #define ELEMENT uint8_t
-#define PRECISION f32
-#define VECTOR f32v
-#define LANES F32_LANES
-#include "core/simd/direct.inc"
-#include "core/simd/pack.inc"
-#include "core/simd/rows.inc"
-#undef FORMAT
-#undef ELEMENT
+#include "core/simd/type.inc"
+
+#define WIDENED
+
+#define TYPE PLA_F16
+#define FORMAT f16
+#define ELEMENT uint16_t
+#include "core/simd/type.inc"
+
+#define TYPE PLA_BF16
+#define FORMAT bf16
+#define ELEMENT uint16_t
+#include "core/simd/type.inc"
+
+#define TYPE PLA_I8
+#define FORMAT i8
+#define ELEMENT int8_t
+#include "core/simd/type.inc"
+
+#undef PRECISION
+#undef VECTOR
+#undef LANES
+#undef WIDENED
 
 #define PACKING AS_PANELS
 #define FORMAT panels

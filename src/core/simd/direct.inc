@@ -1,8 +1,5 @@
-/* Estimates from rows as they lie, in the precision that they need no narrowing to.
- *
- *   FORMAT, ELEMENT  the rows', as in backend.c
- *   PRECISION        the prefix of the vocabulary's words for that precision
- *   VECTOR, LANES    its vector */
+/* Estimates from rows as they lie, in the precision that they need no narrowing to. Parameters: see
+ * type.inc. */
 
 #define WORD(word) PASTE(PRECISION, word)
 
@@ -45,6 +42,3 @@ static void NAME(estimate_rows)(const void *const *rows, size_t count, size_t ah
 }
 
 #undef WORD
-#undef PRECISION
-#undef VECTOR
-#undef LANES

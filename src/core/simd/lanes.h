@@ -16,6 +16,12 @@
 #define LANES_FLOOR 0x1p-60F
 #define LANES_MAX_ENTRIES ((size_t)1 << 20)
 
+/* Out of line, so that the loops keep their shape for the common types. */
+static __attribute__((noinline)) float other_value(pla_type type, const void *values, size_t e)
+{
+    return (float)(OTHER_TYPES(VALUE_IF, type, values, e) 0);
+}
+
 /* Returns sum |x|. The row's form is tested in the loop, where it is well predicted. */
 INLINE float score_lanes(size_t vectors, const lanes *l, const lanes_row *r, f32v *scores)
 {
@@ -26,7 +32,8 @@ INLINE float score_lanes(size_t vectors, const lanes *l, const lanes_row *r, f32
     for (size_t k = 0; k < vectors; k++)
         scores[k] = f32_load(l->bias + k * F32_LANES);
     for (size_t e = 0; e < r->row.length; e++) {
-        const float value = (float)value_at(f.type, r->row.values, e);
+        const float value = (float)(COMMON_TYPES(VALUE_IF, f.type, r->row.values, e)
+                                        other_value(f.type, r->row.values, e));
         const float *weights = l->w + index_at(f.column_bytes, r->row.columns, e) * width;
         const float *later = l->w + index_at(f.column_bytes, r->ahead, e) * width;
         UNROLLED

@@ -1,4 +1,4 @@
-/* Packing dense rows of one type. Parameters: see backend.c. */
+/* Packing dense rows of one type. Parameters: see type.inc. */
 
 #define LOAD PASTE(f32_load, FORMAT)
 #define LOAD_FIRST PASTE(LOAD, first)
@@ -61,7 +61,7 @@ static void NAME(measure)(const void *const *rows, size_t count, size_t ahead, c
     NAME(narrow_rows)(rows, count, ahead, *b, 0, false, true);
 }
 
-/* Bytes are their own packing. */
+/* Unsigned bytes are their own packing. */
 INLINE row_tail NAME(copy_bytes)(const uint8_t *x, const char *later, size_t n, uint8_t *out)
 {
     f32v squares = {0};
@@ -130,7 +130,7 @@ INLINE void NAME(pack_integers)(packing p, const void *const *rows, size_t count
                                 const block *b, size_t first)
 {
     const size_t n = b->features;
-    const bool rounds = sizeof(ELEMENT) > 1 || p != AS_BYTES;
+    const bool rounds = TYPE != PLA_U8 || p != AS_BYTES;
     for (size_t i = 0; i < count; i += 2) {
         row_tail tails[2];
         for (size_t r = 0; r < 2 && rounds; r++)

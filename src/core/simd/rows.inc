@@ -1,6 +1,8 @@
-/* Work in doubles on dense rows of one type. Parameters: see backend.c. */
+/* Work in doubles on dense rows of one type. Parameters: see type.inc. */
 
 #define LOAD PASTE(f64_load, FORMAT)
+#define SHARED static __attribute__((noinline)) /* widened.inc calls these, and is to stay small   \
+                                                 */
 
 static summed NAME(dot)(size_t n, const void *values, const void *later, const double *w)
 {
@@ -48,6 +50,10 @@ static void NAME(add_row)(size_t n, const void *values, double step, double *res
         f64_store(w + j, f64_load(w + j) + step * LOAD(x + j));
     f64_store(w + last, end);
 }
+
+#ifdef WIDENED
+#include "core/simd/widened.inc"
+#else
 
 /* Keeps `vectors` of w, from column j, in registers through all the rows. The last starts at
  * `last`, and may overlap the one before: both then store the same sums. */
@@ -105,27 +111,24 @@ static void NAME(add_rows)(size_t count, const void *const *rows, const double *
     }
 }
 
-/* A row in each lane leaves every sum in the rule's order. */
-static void NAME(score_exactly)(const void *const *rows, size_t n, size_t vectors, const double *w,
-                                double *out)
+/* Adds the products of at most EXACT_COLUMNS, whose weights start at w. A row in each lane leaves
+ * every sum in the rule's order. */
+SHARED void NAME(add_scores)(const void *const *rows, size_t first, size_t columns, size_t n,
+                             size_t vectors, const double *w, double *out)
 {
     _Alignas(CACHE_LINE) double panel[EXACT_COLUMNS][EXACT_ROWS];
-    memset(out, 0, vectors * EXACT_ROWS * sizeof *out);
-    for (size_t first = 0; first < n; first += EXACT_COLUMNS) {
-        const size_t columns = smaller(n - first, EXACT_COLUMNS);
-        for (size_t j = 0; j < columns; j++) {
-            UNROLLED
-            for (size_t i = 0; i < EXACT_ROWS; i++)
-                panel[j][i] = ((const ELEMENT *)rows[i])[first + j];
-        }
-        add_exact_products(columns, panel[0], vectors, w + first, n, out);
+    for (size_t j = 0; j < columns; j++) {
+        UNROLLED
+        for (size_t i = 0; i < EXACT_ROWS; i++)
+            panel[j][i] = ((const ELEMENT *)rows[i])[first + j];
     }
+    add_exact_products(columns, panel[0], vectors, w, n, out);
 }
 
 /* The compiler vectorizes the rest well enough, for each instruction set. */
 
 /* Magnitudes order as their upper 32 bits do, and a maximum of integers vectorizes. */
-static double NAME(magnitude)(size_t n, const void *x)
+SHARED double NAME(magnitude)(size_t n, const void *x)
 {
     int32_t top = 0;
     uint64_t bits;
@@ -141,7 +144,7 @@ static double NAME(magnitude)(size_t n, const void *x)
     return isnan(bound) ? INFINITY : bound;
 }
 
-static void NAME(add_values)(size_t n, const void *x, const double *first, double *restrict sums,
+SHARED void NAME(add_values)(size_t n, const void *x, const double *first, double *restrict sums,
                              double *restrict spread)
 {
     for (size_t j = 0; j < n; j++) {
@@ -150,7 +153,7 @@ static void NAME(add_values)(size_t n, const void *x, const double *first, doubl
     }
 }
 
-static void NAME(add_squares)(size_t n, const void *x, const double *mean, double *restrict squares)
+SHARED void NAME(add_squares)(size_t n, const void *x, const double *mean, double *restrict squares)
 {
     for (size_t j = 0; j < n; j++) {
         const double deviation = ((const ELEMENT *)x)[j] - mean[j];
@@ -158,11 +161,22 @@ static void NAME(add_squares)(size_t n, const void *x, const double *mean, doubl
     }
 }
 
-static void NAME(standardize)(size_t n, const void *x, const double *mean, const double *sd,
+SHARED void NAME(standardize)(size_t n, const void *x, const double *mean, const double *sd,
                               double *restrict out)
 {
     for (size_t j = 0; j < n; j++)
         out[j] = (((const ELEMENT *)x)[j] - mean[j]) / sd[j];
 }
 
+#endif
+
+static void NAME(score_exactly)(const void *const *rows, size_t n, size_t vectors, const double *w,
+                                double *out)
+{
+    memset(out, 0, vectors * EXACT_ROWS * sizeof *out);
+    for (size_t j = 0; j < n; j += EXACT_COLUMNS)
+        NAME(add_scores)(rows, j, smaller(n - j, EXACT_COLUMNS), n, vectors, w + j, out);
+}
+
 #undef LOAD
+#undef SHARED

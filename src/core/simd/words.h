@@ -44,6 +44,21 @@ INLINE f32v f32_load_f64_first(const double *p, size_t n)
                         n > F64_LANES ? f64_load_first(p + F64_LANES, n - F64_LANES) : (f64v){0});
 }
 
+/* By way of floats. */
+#define DEFINE_F64_LOAD(name, element)                                                             \
+    INLINE f64v f64_load_##name(const element p[])                                                 \
+    {                                                                                              \
+        uint64_t words[2] = {0};                                                                   \
+        float widened[F32_LANES];                                                                  \
+        memcpy(words, p, F64_LANES * sizeof *p);                                                   \
+        f32_store(widened, f32_from_##name(&(few_words){words[0], words[1]}));                     \
+        return f64_load_f32(widened);                                                              \
+    }
+
+DEFINE_F64_LOAD(f16, uint16_t)
+DEFINE_F64_LOAD(bf16, uint16_t)
+DEFINE_F64_LOAD(i8, int8_t)
+
 /* All ones in the first n lanes. */
 INLINE i16v i16_first_lanes(size_t n)
 {

@@ -214,8 +214,11 @@ static pla_status convert_elements(frame *f, const record *row, void *values)
             ((double *)values)[slot] = value;
         else if (type == PLA_F32)
             ((float *)values)[slot] = (float)value;
+        else if (type == PLA_F16)
+            ((uint16_t *)values)[slot] =
+                pla_element_half(&t->shape, table_element(t, row->text, j));
         else
-            ((uint8_t *)values)[slot] = (uint8_t)value;
+            ((uint8_t *)values)[slot] = (uint8_t)(int)value; /* with a sign or without */
     }
     return PLA_OK;
 }

@@ -1,13 +1,17 @@
 #include "io/formats/element.h"
 
+#include "kernels/halves.h"
+
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
 
 pla_type pla_element_type(const shape *s)
 {
-    if (s->size == 1 && s->kind != 'i')
-        return PLA_U8;
+    if (s->size == 1)
+        return s->kind == 'i' ? PLA_I8 : PLA_U8;
+    if (s->size == 2 && s->kind == 'f')
+        return PLA_F16;
     return s->size <= (s->kind == 'f' ? 4U : 2U) ? PLA_F32 : PLA_F64;
 }
 
@@ -18,7 +22,7 @@ static bool is_swapped(const shape *s)
 
 bool pla_element_is_native(const shape *s)
 {
-    return pla_element_type(s) == PLA_U8 || (s->kind == 'f' && s->size >= 4 && !is_swapped(s));
+    return s->size == 1 || (s->kind == 'f' && !is_swapped(s));
 }
 
 static uint64_t load(const shape *s, const char *bytes)
@@ -47,24 +51,13 @@ static int64_t with_sign(const shape *s, uint64_t bits)
     return (int64_t)((bits ^ sign) - sign);
 }
 
-static double half_value(uint64_t bits)
-{
-    uint64_t exponent = bits >> 10 & 0x1F;
-    uint64_t fraction = bits & 0x3FF;
-    double magnitude =
-        (double)(exponent ? (fraction | 0x400) << (exponent - 1) : fraction) * 0x1p-24;
-    if (exponent == 0x1F)
-        magnitude = fraction ? NAN : INFINITY;
-    return bits >> 15 ? -magnitude : magnitude;
-}
-
 double pla_element_value(const shape *s, const char *bytes)
 {
     uint64_t bits = load(s, bytes);
     if (s->kind != 'f')
         return s->kind == 'i' ? (double)with_sign(s, bits) : (double)bits;
     if (s->size == 2)
-        return half_value(bits);
+        return f16_value((uint16_t)bits);
     union {
         uint32_t bits;
         float value;
@@ -74,6 +67,13 @@ double pla_element_value(const shape *s, const char *bytes)
         double value;
     } wide = {bits};
     return s->size == 4 ? narrow.value : wide.value;
+}
+
+uint16_t pla_element_half(const shape *s, const char *bytes)
+{
+    enum { PLAIN_NAN = 0x7E00 };
+    const uint16_t bits = (uint16_t)load(s, bytes);
+    return isnan(f16_value(bits)) ? PLAIN_NAN : bits;
 }
 
 /* The shortest decimal that rounds to a float, so that 0.1f is spelled 0.1. Writing and reading
@@ -106,8 +106,14 @@ span pla_element_text(const shape *s, const char *bytes, char text[PLA_DOUBLE_TE
 bool pla_element_all_finite(const shape *s, const char *bytes, size_t count)
 {
     /* Adding 1 to an exponent of all ones carries into the sign. These loops vectorize. */
+    uint16_t half = 0;
     uint32_t narrow = 0;
     uint64_t wide = 0;
+    for (size_t i = 0; s->size == sizeof half && i < count; i++) {
+        uint16_t bits = 0;
+        memcpy(&bits, bytes + i * sizeof bits, sizeof bits);
+        half |= (uint16_t)((bits & 0x7C00U) + 0x0400U);
+    }
     for (size_t i = 0; s->size == sizeof narrow && i < count; i++) {
         uint32_t bits = 0;
         memcpy(&bits, bytes + i * sizeof bits, sizeof bits);
@@ -118,5 +124,5 @@ bool pla_element_all_finite(const shape *s, const char *bytes, size_t count)
         memcpy(&bits, bytes + i * sizeof bits, sizeof bits);
         wide |= (bits & 0x7FF0000000000000U) + 0x0010000000000000U;
     }
-    return !(narrow >> 31) && !(wide >> 63);
+    return !(half >> 15) && !(narrow >> 31) && !(wide >> 63);
 }

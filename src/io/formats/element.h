@@ -13,6 +13,10 @@ bool pla_element_is_native(const shape *s);
 
 double pla_element_value(const shape *s, const char *bytes);
 
+/* A float16 element as PLA_F16 stores it. A NaN loses its payload, which would be read as a word.
+ */
+uint16_t pla_element_half(const shape *s, const char *bytes);
+
 /* An element as a label, with every digit of an integer. */
 span pla_element_text(const shape *s, const char *bytes, char text[PLA_DOUBLE_TEXT]);
 
