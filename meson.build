@@ -8,17 +8,19 @@ project('pla', 'c',
 
 cc = meson.get_compiler('c')
 
+# CMakeLists.txt reads the plain lists of flags and sources here, in kernels/ and in src/core/.
+
 # Results are defined bit for bit, so nothing may be fused, reordered or kept in a wider type.
 exact_math = ['-fno-fast-math', '-ffp-contract=off', '-fno-math-errno']
+i386_math = ['-msse2', '-mfpmath=sse']
 if host_machine.cpu_family() == 'x86'
-  exact_math += ['-msse2', '-mfpmath=sse']
+  exact_math += i386_math
 elif host_machine.cpu_family() == 's390x'
   # In ISO mode, gcc would otherwise compute floats as doubles here.
   exact_math += cc.get_supported_arguments('-fexcess-precision=fast')
 endif
-add_project_arguments(exact_math, '-Wconversion',
-                      '-D_POSIX_C_SOURCE=200809L', '-D_DEFAULT_SOURCE', '-D_DARWIN_C_SOURCE',
-                      language: 'c')
+posix_flags = ['-D_POSIX_C_SOURCE=200809L', '-D_DEFAULT_SOURCE', '-D_DARWIN_C_SOURCE']
+add_project_arguments(exact_math, posix_flags, '-Wconversion', language: 'c')
 
 # CFLAGS and a parent project's flags follow ours on the command line, but a dependency's follow
 # theirs. So every target that computes depends on libm, which repeats the flags.

@@ -57,10 +57,11 @@ core_sources = files(
 
 # These hold the rule's own loops, which are short or serial. The vectorizer only adds branches.
 serial_sources = files('model/winner.c', 'scan/exact.c', 'scan/lanes.c', 'scan/updates.c')
+serial_flags = ['-fno-tree-vectorize']
 
 # The tests of the stages link these parts directly, to reach what libpla hides.
 pla_parts = kernel_parts
-foreach part : [['core', core_sources, []], ['serial', serial_sources, ['-fno-tree-vectorize']]]
+foreach part : [['core', core_sources, []], ['serial', serial_sources, serial_flags]]
   pla_parts += static_library(part[0], part[1],
     c_args: part[2] + dispatch_args + ['-DPLA_VERSION="@0@"'.format(meson.project_version())],
     include_directories: [public_include, private_include],

@@ -34,7 +34,7 @@ Test(layouts, an_overflow_in_a_losing_pocket_count_is_an_error)
     static int32_t labels[ROWS] = {1};
     for (size_t i = 0; i < ROWS; i++)
         x[i] = i == 0 ? 1e154 : i + 1 < ROWS ? 1 : 1e160;
-    const problem p = {ROWS, 1, 2, x, labels, NULL, false};
+    const problem p = {ROWS, 1, 2, x, .labels = labels};
     pla_options options = cyclic(PLA_KEEP_POCKET, 1);
     options.max_updates = 1;
     const answer right = oracle_train(&p, &options);
@@ -45,7 +45,7 @@ Test(layouts, an_overflow_in_a_losing_pocket_count_is_an_error)
 
 Test(layouts, a_starting_weight_of_negative_zero_becomes_zero)
 {
-    const problem p = {2, 2, 2, (double[]){1, 0, -1, 0}, (int32_t[]){1, 0}, NULL, false};
+    const problem p = {2, 2, 2, (double[]){1, 0, -1, 0}, .labels = (int32_t[]){1, 0}};
     pla_options options = cyclic(PLA_KEEP_LAST, 1);
     for (int sparse = 0; sparse < 2; sparse++) {
         pla_model *model;
@@ -63,7 +63,8 @@ Test(layouts, a_starting_weight_of_negative_zero_becomes_zero)
 
 Test(layouts, a_step_that_underflows_is_still_an_update)
 {
-    const problem p = {2, 1, 2, (double[]){1, 2}, (int32_t[]){1, 0}, (double[]){1e-200, 0}, false};
+    const problem p = {
+        2, 1, 2, (double[]){1, 2}, (int32_t[]){1, 0}, .weights = (double[]){1e-200, 0}};
     pla_options options = cyclic(PLA_KEEP_LAST, 3);
     options.eta = 1e-200;
     const answer right = oracle_train(&p, &options);

@@ -1,8 +1,9 @@
 /* Work in doubles on dense rows of one type. Parameters: see type.inc. */
 
 #define LOAD PASTE(f64_load, FORMAT)
-#define SHARED static __attribute__((noinline)) /* widened.inc calls these, and is to stay small   \
-                                                 */
+#define SHARED                                                                                     \
+    static __attribute__((noinline)) /* widened.inc calls these, and is to stay small              \
+                                      */
 
 static summed NAME(dot)(size_t n, const void *values, const void *later, const double *w)
 {
