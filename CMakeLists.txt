@@ -55,7 +55,9 @@ endif()
 
 # These follow a parent's flags, and so overrule them. The templates need the optimizer in any
 # build, LTO would mix the backends' flags, and a parent's warnings are not meant for this code.
-add_compile_options(-O3 -fno-lto -w ${flags})
+# SHELL: keeps CMake from dropping a flag that the parent gave earlier.
+list(JOIN flags " " flags)
+add_compile_options("SHELL:-O3 -fno-lto -w ${flags}")
 add_compile_definitions(PLA_VERSION="${version}")
 include_directories(BEFORE include . src)
 set(CMAKE_C_STANDARD 11)

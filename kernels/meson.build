@@ -31,6 +31,12 @@ simde = dependency('simde', required: false, include_type: 'system')
 if backend_names.length() > 1
   # Debian's SIMDe has no pkg-config file.
   cc.has_header('simde/simde-common.h', dependencies: simde, required: true)
+  simde_version = []
+  foreach part : ['MAJOR', 'MINOR', 'MICRO']
+    simde_version += cc.get_define('SIMDE_VERSION_' + part, dependencies: simde,
+                                   prefix: '#include <simde/simde-common.h>')
+  endforeach
+  assert('.'.join(simde_version).version_compare('>= 0.7.2'), 'pla needs SIMDe 0.7.2 or later')
 endif
 
 # With a sanitizer's checks in them, the templates take minutes to optimize.

@@ -1,6 +1,6 @@
 /* The vocabulary for NEON on aarch64. scalar.h says what each word means. SIMDe 0.7 lacks fused
- * multiply-add, square root and some widenings under their NEON names, so those use the compiler's
- * own. */
+ * multiply-add, square root and some conversions under their NEON names, so those use the
+ * compiler's own. */
 #ifndef PLA_ISA_NEON_H
 #define PLA_ISA_NEON_H
 
@@ -87,7 +87,7 @@ static inline f32v f32_load_i8(const int8_t *p)
 
 static inline f64v f64_load_f32(const float *p)
 {
-    return simde_vcvt_f64_f32(simde_vld1_f32(p));
+    return vcvt_f64_f32(simde_vld1_f32(p));
 }
 
 static inline f64v f64_load_u8(const uint8_t *p)
@@ -197,7 +197,7 @@ static inline float f32_highest(f32v v)
 
 static inline f32v f32_from_f64(f64v low, f64v high)
 {
-    return simde_vcombine_f32(simde_vcvt_f32_f64(low), simde_vcvt_f32_f64(high));
+    return simde_vcombine_f32(vcvt_f32_f64(low), vcvt_f32_f64(high));
 }
 
 static inline f32v f32_from_i32(i32v v)

@@ -5,10 +5,11 @@
 installed_checks=(libraries_are_versioned only_the_api_is_exported
     static_libraries_define_only_pla_names libpla_needs_only_the_c_library
     libpla_never_prints_or_exits headers_compile_alone examples_link_by_pkg_config
-    examples_link_statically cmake_finds_a_moved_prefix
-    programs_run_from_a_moved_prefix)
+    examples_link_statically one_kernel_adds_little_code cmake_finds_a_moved_prefix
+    cmake_honours_components_and_ranges programs_run_from_a_moved_prefix)
 source_checks=(subproject_from_git_in_a_debug_parent subproject_in_a_fast_math_parent
-    archive_builds_the_library_alone)
+    cmake_fetches_into_a_fast_math_parent archive_builds_the_library_alone
+    only_optional_packages_may_be_missing)
 
 checkout=$PWD
 warnings=(-Wall -Wextra -Wconversion -Wpedantic -Werror)
@@ -69,8 +70,8 @@ headers_compile_alone() {
 # link_programs PREFIX PKG_CONFIG_OPTIONS [CC_OPTION...]
 link_programs() {
     local program flags
-    cp "$checkout"/examples/{kernels,train}/*.c "$checkout/tests/install/reader.c" .
-    for program in kernels:pla train:pla reader:pla-io; do
+    cp "$checkout"/examples/{kernels,search,train}/*.c "$checkout/tests/install/reader.c" .
+    for program in kernels:pla search:pla train:pla reader:pla-io; do
         flags=$(PKG_CONFIG_PATH=$1/lib/pkgconfig xargs pkg-config "${program#*:}" <<<"$2")
         program=${program%:*}
         xargs cc -std=c11 "${warnings[@]}" "${@:3}" "$program.c" -o "$program" <<<"$flags"
@@ -84,6 +85,43 @@ examples_link_by_pkg_config() {
 
 examples_link_statically() {
     link_programs "$1" '--cflags --libs --static' -static
+}
+
+one_kernel_adds_little_code() {
+    local call bytes=()
+    for call in 0 'pla_dot_f32((size_t)n, x, x)'; do
+        echo "#include <pla/kernels.h>
+            float x[9]; int main(int n, char **v) { return $call; }" >one.c
+        cc -O2 -static -Wl,--gc-sections -I"$1/include" one.c "$1/lib/libpla.a" -lm -o one
+        bytes+=("$(size one | awk 'NR == 2 { print $1 + $2 }')")
+    done
+    echo "pla_dot_f32 adds $((bytes[1] - bytes[0])) bytes"
+    ((bytes[1] - bytes[0] < 200000))
+}
+
+# finds ANSWER ARGUMENTS: whether find_package(pla ARGUMENTS) finds the prefix `copy`.
+finds() {
+    rm -rf build
+    printf '%s\n' 'cmake_minimum_required(VERSION 3.19)' 'project(p NONE)' \
+        "find_package(pla $2 QUIET PATHS \"$PWD/copy\" NO_DEFAULT_PATH)" \
+        'if(pla_FOUND)' 'message(STATUS found=yes)' 'else()' 'message(STATUS found=no)' 'endif()' \
+        >CMakeLists.txt
+    cmake -B build | grep -x -- "-- found=$1"
+}
+
+cmake_honours_components_and_ranges() {
+    local version
+    version=$(PKG_CONFIG_PATH=$1/lib/pkgconfig pkg-config --modversion pla)
+    cp -a "$1" copy
+    finds yes "0.5...$version"
+    finds yes "$version...<99"
+    finds no "0.5...<$version"
+    finds no "$version.1...99"
+    finds yes 'COMPONENTS io'
+    finds no 'COMPONENTS unknown'
+    rm copy/lib/libpla-io.*
+    finds no 'COMPONENTS io'
+    finds yes 'OPTIONAL_COMPONENTS io'
 }
 
 cmake_finds_a_moved_prefix() {
@@ -149,6 +187,26 @@ subproject_in_a_fast_math_parent() {
     ninja -C build "$(realpath -m --relative-to build build/subprojects/pla/src/io/libpla-io.so)"
     nm build/subprojects/pla/src/*/libpla*.so >symbols
     ! grep set_fast_math symbols
+}
+
+cmake_fetches_into_a_fast_math_parent() {
+    CXX=false cmake -S "$checkout/tests/install/cmake_parent" -B build \
+        -DREPOSITORY="file://$checkout" -DCOMMIT="$(git -C "$checkout" rev-parse HEAD)"
+    cmake --build build --parallel "$(nproc)"
+    prints search build/search
+    build/fingerprint
+}
+
+# These stand in for a system that has no package, and can install any but $absent.
+only_optional_packages_may_be_missing() {
+    mkdir bin
+    # shellcheck disable=SC2016 # the stand-in expands these
+    printf '#!/bin/sh\n%s\n' 'case "$*" in *"$absent"*) exit 100 ;; esac' >bin/apt-get
+    printf '#!/bin/sh\n%s\n' 'exit 1' >bin/dpkg-query
+    printf '#!/bin/sh\n%s\n' 'exec "$@"' >bin/sudo
+    chmod +x bin/*
+    PATH=$PWD/bin:$PATH absent=libblis4-serial install_packages meson libblis4-serial
+    ! PATH=$PWD/bin:$PATH absent=meson install_packages meson libblis4-serial
 }
 
 # With no C++ compiler and no library that pkg-config can find, the other parts must step aside.
