@@ -107,18 +107,29 @@ static double *draw_weights(generator *g, size_t rows)
     return weights;
 }
 
+static pla_type draw_type(generator *g, unsigned rare)
+{
+    if (one_in(g, 4))
+        return (pla_type)(PLA_F16 + random_below(g, 3));
+    return (pla_type)(PLA_F64 + random_below(g, rare == WIDE_AND_SPARSE ? 2 : 3));
+}
+
+static flavour draw_flavour(generator *g, unsigned rare, pla_type type)
+{
+    if (rare == WIDE_AND_SPARSE)
+        return VERY_SPARSE;
+    if (type == PLA_I8 && one_in(g, 2))
+        return BYTES;
+    return (flavour)(type == PLA_U8 ? BYTES + random_below(g, 3) : random_below(g, FLAVOUR_COUNT));
+}
+
 static const char *try_case(uint64_t seed)
 {
     generator g = {seed};
     pla_options o = draw_options(&g);
     const unsigned rare = one_in(&g, ONE_RARE_IN) ? random_below(&g, RARE_SHAPES) : RARE_SHAPES;
-    const pla_type type =
-        (pla_type)(one_in(&g, 4) ? PLA_F16 + random_below(&g, 3)
-                                 : PLA_F64 + random_below(&g, rare == WIDE_AND_SPARSE ? 2 : 3));
-    const flavour kind = rare == WIDE_AND_SPARSE           ? VERY_SPARSE
-                         : type == PLA_I8 && one_in(&g, 2) ? BYTES
-                         : type == PLA_U8                  ? (flavour)(BYTES + random_below(&g, 3))
-                                          : (flavour)random_below(&g, FLAVOUR_COUNT);
+    const pla_type type = draw_type(&g, rare);
+    const flavour kind = draw_flavour(&g, rare, type);
     const shape s = draw_shape(&g, rare);
     const size_t rows = s.rows;
     /* The oracle's pocket takes a pass for each update. */

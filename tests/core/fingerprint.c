@@ -8,7 +8,7 @@
 #include <string.h>
 
 static const uint64_t RECORDED_KERNELS = 0xf1173f707681b9b0U;
-static const uint64_t RECORDED_NARROW = 0xc1836edfd2e256a2U;
+static const uint64_t RECORDED_NARROW = 0xb26bb536e3c13758U;
 static const uint64_t RECORDED_MODELS = 0xbaa41749f5c67cbdU;
 
 enum { LONGEST = 1400, ROWS = 7, VECTORS = 3 };

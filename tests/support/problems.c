@@ -130,18 +130,19 @@ problem make_problem(generator *g, size_t rows, size_t features, size_t classes,
     double *planes = zeros(classes * features, sizeof *planes);
     for (size_t j = 0; j < classes * features; j++)
         planes[j] = bell(g);
-    const double centre = kind == BYTES         ? (type == PLA_I8 ? 0 : 127)
-                          : kind == OFF_CENTRE  ? 100
-                          : kind == SMALL_BYTES ? 1.6
-                                                : 0;
+    const double shift = type == PLA_I8 && kind == BYTES ? 128 : 0;
+    const double centre = (kind == BYTES         ? 127
+                           : kind == OFF_CENTRE  ? 100
+                           : kind == SMALL_BYTES ? 1.6
+                                                 : 0) -
+                          shift;
     double scale = kind == ONE_SCALE ? extreme_scale(g, type) : 1;
     for (size_t i = 0; i < rows; i++) {
         if (kind == ROW_SCALES)
             scale = extreme_scale(g, type);
         for (size_t j = 0; j < features; j++) {
             const double value = draw_value(g, kind, j, features) * scale;
-            p.x[i * features + j] =
-                fitted(type, type == PLA_I8 && kind == BYTES ? value + INT8_MIN : value);
+            p.x[i * features + j] = fitted(type, value - shift);
         }
         p.labels[i] = uniform(g) < noise ? (int32_t)random_below(g, (uint32_t)classes)
                                          : planted_label(&p, planes, i, centre);

@@ -130,7 +130,8 @@ INLINE void NAME(pack_integers)(packing p, const void *const *rows, size_t count
                                 const block *b, size_t first)
 {
     const size_t n = b->features;
-    const bool rounds = TYPE != PLA_U8 || p != AS_BYTES;
+    const pla_type type = TYPE;
+    const bool rounds = type != PLA_U8 || p != AS_BYTES;
     for (size_t i = 0; i < count; i += 2) {
         row_tail tails[2];
         for (size_t r = 0; r < 2 && rounds; r++)
