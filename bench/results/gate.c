@@ -64,17 +64,24 @@ static estimate overall_drift(const pairing *p)
     return drift;
 }
 
-/* A trial's peers took turns with pla, and so met the same machine. */
+/* A trial's peers took turns with pla, and so met the same machine. A crowded cache slows only the
+ * fast ones, so this is the change of the peer that most surely slowed. */
 static estimate trial_drift(const pairing *p, const row *a)
 {
-    pool peers = {0};
+    estimate drift = {.own = unknown_drift_margin};
+    double surest = -INFINITY;
     for (const row *w = a->first; w != a->end; w++) {
         const row *twin = results_find(p->b, w->trial, w->contender);
         /* A peer that trains on one of our backends is pla itself, with other settings. */
-        if (w->peer && !(w->backend && is_training(w)) && !w->skipped && twin && !twin->skipped)
-            add_weighted(&peers, change_between(w, twin));
+        if (!w->peer || (w->backend && is_training(w)) || w->skipped || !twin || twin->skipped)
+            continue;
+        const estimate e = change_between(w, twin);
+        if (e.value - 2 * margin_of(e) > surest) {
+            surest = e.value - 2 * margin_of(e);
+            drift = e;
+        }
     }
-    return peers.weight > 0 ? pooled(peers) : (estimate){.own = unknown_drift_margin};
+    return drift;
 }
 
 /* A row's change, less the drift of slower peers. Faster peers are not held against it, since a

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <string.h>
 
+/* None has data of about the size of L3, whose speed would depend on who else uses that cache. */
 const score scores[SCORES] = {
     {"kernels in cache",
      "GFLOP/s",
@@ -16,7 +17,7 @@ const score scores[SCORES] = {
      "M rows/s",
      millions_per_second,
      {"train/real/standin-satellite-6435x36-f64-e10", "train/small/noisy10-1000x33-f64-e10",
-      "train/sweep/noisy10-20000x200-f32-e10"}},
+      "train/sweep/noisy10-2000x256-f32-e20"}},
     {"sparse training",
      "M rows/s",
      millions_per_second,
@@ -25,7 +26,7 @@ const score scores[SCORES] = {
     {"prediction",
      "M rows/s",
      millions_per_second,
-     {"predict/batch/noisy10-100000x33-f32", "predict/batch/classes10-10000x256-f64"}},
+     {"predict/batch/noisy10-10000x33-f32", "predict/batch/classes10-1000x256-f64"}},
     {"Fashion-MNIST", "M rows/s", millions_per_second, {"train/pixels/fashion-60000x784-u8-e10"}},
 };
 

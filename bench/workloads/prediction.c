@@ -9,6 +9,8 @@
 
 static const recipe recipes[] = {
     {GAUSSIAN, PLA_F32, 1000, 20, .flip = 0.1},
+    {GAUSSIAN, PLA_F32, 10000, 33, .flip = 0.1},
+    {GAUSSIAN, PLA_F64, 1000, 256, .classes = 10},
     {GAUSSIAN, PLA_F32, 1000000, 4, .flip = 0.1},
     {GAUSSIAN, PLA_F32, 100000, 33, .flip = 0.1},
     {GAUSSIAN, PLA_F64, 100000, 33, .flip = 0.1},

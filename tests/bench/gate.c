@@ -34,6 +34,7 @@ static const struct {
 typedef struct conditions {
     double drift;       /* every row is this share slower, the peers' too */
     double trial_drift; /* each trial is up to this share slower, for all its contenders */
+    double crowded;     /* the cache is, so the fast contenders of one group are this share slower */
     double interrupted; /* the chance that a run loses its CPU for a while */
     const char *slowed; /* pla's rows that hold this text are slower by `by` */
     double by;
@@ -57,6 +58,8 @@ static void add_row(json_t *rows, json_t *entries, const char *name, size_t who,
     double least_lost = INFINITY;
     /* A process keeps its layout, and the mood of its branch predictor. */
     time = time * contenders[who].factor * exp(0.015 * normal(g)) + 1.2 * (uniform(g) < 0.5);
+    if (strstr(name, "train/real") && (strstr(name, "avx2") || strstr(name, "openblas")))
+        time *= 1 + c.crowded;
     if (!peer && c.slowed && strstr(name, c.slowed))
         time *= 1 + c.by;
     for (int i = 0; i < REPETITIONS; i++) {
@@ -130,6 +133,7 @@ Test(gate, drift_that_the_peers_share_neither_fails_nor_passes)
 {
     cr_expect_eq(count(GATE_INCONCLUSIVE, idle, (conditions){.drift = 0.4}), PAIRS);
     cr_expect_eq(count(GATE_INCONCLUSIVE, idle, (conditions){.trial_drift = 0.8}), PAIRS);
+    cr_expect_eq(count(GATE_FAILED, idle, (conditions){.crowded = 0.5}), 0);
 }
 
 Test(gate, any_one_group_that_is_a_quarter_slower_fails)
@@ -139,7 +143,9 @@ Test(gate, any_one_group_that_is_a_quarter_slower_fails)
         cr_expect_eq(count(GATE_FAILED, idle, slow), PAIRS, "%s", slow.slowed);
         slow.drift = 0.4;
         cr_expect_eq(count(GATE_FAILED, idle, slow), PAIRS, "%s, with drift", slow.slowed);
-        slow = (conditions){0, busy.trial_drift, busy.interrupted, slow.slowed, .by = slow.by};
+        slow = busy;
+        slow.slowed = groups[i].name;
+        slow.by = 0.25;
         cr_expect_eq(count(GATE_FAILED, busy, slow), PAIRS, "%s, busy", slow.slowed);
     }
 }
