@@ -24,16 +24,19 @@ static const double unknown_drift_margin = 0.1;
 /* One row among hundreds has many more chances to stray than its group has. */
 static const double lone_row_factor = 2;
 
-/* How far above its undisturbed time a row's fastest run may be. */
-static double doubt(const row *w)
+/* Of its fastest run, for each item, and without the time that it waited for the CPU. */
+static estimate best_time(const row *w)
 {
-    return w->waited + (w->sample_count > 1 ? log(w->samples[1] / w->samples[0]) : spread_of(w));
+    const double gap = w->sample_count > 1 ? log(w->samples[1] / w->samples[0]) : spread_of(w);
+    /* What ran meanwhile has also emptied the caches. */
+    return (estimate){log(w->samples[0] / w->items) - w->waited, .own = gap + w->waited / 2};
 }
 
 static estimate change_between(const row *a, const row *b)
 {
-    return (estimate){log(b->samples[0] / b->items * a->items / a->samples[0]),
-                      hypot(doubt(a), doubt(b)), log1p(call_margin_seconds / a->samples[0])};
+    return (estimate){best_time(b).value - best_time(a).value,
+                      hypot(best_time(a).own, best_time(b).own),
+                      log1p(call_margin_seconds / a->samples[0])};
 }
 
 /* The more certain of two estimates counts for more. */
@@ -76,8 +79,8 @@ static estimate trial_drift(const pairing *p, const row *a)
         if (!w->peer || (w->backend && is_training(w)) || w->skipped || !twin || twin->skipped)
             continue;
         const estimate e = change_between(w, twin);
-        if (e.value - 2 * margin_of(e) > surest) {
-            surest = e.value - 2 * margin_of(e);
+        if (e.value - margin_of(e) / 2 > surest) {
+            surest = e.value - margin_of(e) / 2;
             drift = e;
         }
     }
@@ -101,28 +104,18 @@ static estimate row_change(const pairing *p, const match *m, estimate overall, e
     return e;
 }
 
-static bool is_slower(estimate e, double limit, double factor)
+/* If a change is past the limit and past its margin, marks the rows that made it so. */
+static void test(estimate e, double limit, double factor, match *first, const match *end)
 {
-    return e.value > limit && e.value > factor * hypot(margin_of(e), group_margin);
+    if (e.value > limit && e.value > factor * hypot(margin_of(e), group_margin))
+        for (match *m = first; m != end; m++)
+            m->regressed = m->slower;
 }
 
-static size_t mark_regressed(match *first, const match *end)
-{
-    size_t marked = 0;
-    for (match *m = first; m != end; m++) {
-        marked += is_gated(m->a) && !m->regressed;
-        m->regressed = is_gated(m->a);
-    }
-    return marked;
-}
-
-typedef struct tally {
-    size_t timed, regressed;
-    const char *slower, *suspect; /* the first such groups */
-} tally;
-
-/* Tests each row, each backend's rows, and the whole group. Returns the group's end. */
-static match *judge_group(const pairing *p, match *first, estimate drift, double limit, tally *t)
+/* Tests each row, each backend's rows, and the whole group. Returns the group's end, and sets
+ * `suspect` if the group is past the limit with or without drift. */
+static match *judge_group(const pairing *p, match *first, estimate drift, double limit,
+                          const char **suspect)
 {
     pool group = {0};
     pool at_worst = {0};
@@ -137,21 +130,16 @@ static match *judge_group(const pairing *p, match *first, estimate drift, double
             const estimate change = row_change(p, m, drift, &worst);
             add_weighted(&backend, change);
             add_weighted(&at_worst, worst);
-            t->timed++;
-            if (is_slower(change, limit, lone_row_factor))
-                t->regressed += mark_regressed(m, m + 1);
+            m->slower = change.value > limit;
+            test(change, limit, lone_row_factor, m, m + 1);
         }
         const estimate change = pooled(backend);
-        if (is_slower(change, limit, 1))
-            t->regressed += mark_regressed(start, m);
+        test(change, limit, 1, start, m);
         add_weighted(&group, (estimate){change.value, .own = margin_of(change)});
     }
-    if (is_slower(pooled(group), limit, 1))
-        t->regressed += mark_regressed(first, m);
-    if (!t->slower && t->regressed > 0)
-        t->slower = first->a->group;
-    if (!t->suspect && pooled(at_worst).value > limit)
-        t->suspect = first->a->group;
+    test(pooled(group), limit, 1, first, m);
+    if (pooled(at_worst).value > limit)
+        *suspect = first->a->group;
     return m;
 }
 
@@ -172,28 +160,33 @@ static size_t count_missing(const pairing *p, int side)
 
 ruling gate_judge(pairing *p, double percent)
 {
-    tally t = {0};
+    const char *suspect = NULL;
     const estimate drift = overall_drift(p);
     for (match *m = p->matches; p->timed && m != p->matches + p->count;)
-        m = judge_group(p, m, drift, log1p(percent / 100), &t);
+        m = judge_group(p, m, drift, log1p(percent / 100), &suspect);
+    size_t timed = 0;
+    size_t regressed = 0;
+    for (const match *m = p->matches; p->timed && m != p->matches + p->count; m++) {
+        timed += is_gated(m->a);
+        regressed += m->regressed;
+    }
 
     ruling r;
     if (p->wrong > 0)
         RULE(GATE_FAILED, "rows of B with a wrong result: %zu", p->wrong);
     else if (p->differing_checksums > 0)
         RULE(GATE_FAILED, "rows whose checksums differ: %zu", p->differing_checksums);
-    else if (t.timed == 0)
+    else if (timed == 0)
         RULE(GATE_FAILED, "there are no times of pla's to compare");
-    else if (t.regressed > 0)
-        RULE(GATE_FAILED, "rows more than %g%% slower: %zu, first in %s", percent, t.regressed,
-             t.slower);
+    else if (regressed > 0)
+        RULE(GATE_FAILED, "rows more than %g%% slower: %zu", percent, regressed);
     else if (count_missing(p, 0) > 0)
         RULE(GATE_FAILED, "rows of pla's that are missing from B: %zu", count_missing(p, 0));
-    else if (count_missing(p, 1) > t.timed) /* B may have new rows, but A must cover most */
+    else if (count_missing(p, 1) > timed) /* B may have new rows, but A must cover most */
         RULE(GATE_FAILED, "rows of pla's that are missing from A: %zu", count_missing(p, 1));
-    else if (t.suspect)
+    else if (suspect)
         RULE(GATE_INCONCLUSIVE, "%s may be more than %g%% slower, but noise or drift explains it",
-             t.suspect, percent);
+             suspect, percent);
     else if (p->a->warning[0] || p->b->warning[0])
         RULE(GATE_INCONCLUSIVE, "nothing is clearly slower, but the times cannot be trusted");
     else

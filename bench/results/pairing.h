@@ -6,8 +6,8 @@
 
 typedef struct match {
     const row *a, *b;
-    const char *checksums; /* "equal", "DIFFERS", or NULL unless both have one */
-    bool regressed;
+    const char *checksums;  /* "equal", "DIFFERS", or NULL unless both have one */
+    bool slower, regressed; /* the gate finds it past the threshold, and beyond noise too */
 } match;
 
 typedef struct pairing {

@@ -34,7 +34,7 @@ static const struct {
 typedef struct conditions {
     double drift;       /* every row is this share slower, the peers' too */
     double trial_drift; /* each trial is up to this share slower, for all its contenders */
-    double crowded;     /* the cache is, so the fast contenders of one group are this share slower */
+    double crowded; /* the cache is, so the fast contenders of one group are this share slower */
     double interrupted; /* the chance that a run loses its CPU for a while */
     const char *slowed; /* pla's rows that hold this text are slower by `by` */
     double by;
