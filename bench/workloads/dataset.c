@@ -33,9 +33,9 @@ static void widen_for_blas(dataset *d)
 {
     const pla_matrix *x = &d->data.x;
     d->for_blas = *x;
-    if (x->starts || (x->type != PLA_U8 && x->stride <= x->features))
+    if (x->starts || (x->type == blas_type(x->type) && x->stride <= x->features))
         return;
-    const pla_type type = x->type == PLA_U8 ? PLA_F32 : x->type;
+    const pla_type type = blas_type(x->type);
     const size_t stride = x->stride ? x->stride : x->features;
     void *values = dataset_own(d, x->rows * x->features, type_size(type));
     for (size_t i = 0; i < x->rows; i++)

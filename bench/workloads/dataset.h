@@ -55,7 +55,7 @@ typedef struct data_file {
 typedef struct dataset {
     pla_data data; /* labels are class indexes */
     size_t classes;
-    pla_matrix for_blas; /* the same rows, but as f32 in place of u8, which BLAS does not take */
+    pla_matrix for_blas; /* the same rows, packed, and in a type that BLAS takes */
     pla_dataset *file;
     void *owned[5];
     size_t owned_count;

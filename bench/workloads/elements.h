@@ -9,10 +9,17 @@
 
 static inline const char *type_name(pla_type type)
 {
-    static const char *const names[] = {[PLA_F64] = "f64", [PLA_F32] = "f32", [PLA_U8] = "u8"};
-    return names[type];
+#define NAME(constant, suffix, ...) [constant] = #suffix,
+    return (const char *[]){ELEMENT_TYPES(NAME, )}[type];
 }
 
+/* BLAS has only these two, and gets any other type as f32. */
+static inline pla_type blas_type(pla_type type)
+{
+    return type == PLA_F64 ? PLA_F64 : PLA_F32;
+}
+
+/* For f64, f32 and u8. */
 SPECIALIZED void set_element(pla_type type, void *values, size_t i, double value)
 {
     if (type == PLA_F64)

@@ -20,10 +20,10 @@ static const double factor = 0.8125;
 
 typedef struct operands {
     kernel_call call;
-    size_t rows;
-    vector_pair pair; /* the rows, and the vector that they share */
+    vector_pair pair; /* the rows, and the vectors that they share */
     void *out;
-    double expected[PERIOD];
+    double *expected;
+    struct operands *for_peers; /* itself, or for a narrow type the same values as f32 */
 } operands;
 
 /* pla is called as its peers are: through a pointer into the shared library. */
@@ -70,62 +70,95 @@ static void run_blas(const operands *o, blas calls, uint64_t iterations)
     set_element(o->call.type, o->out, 0, f32 + f64);
 }
 
-static void run_rows(const operands *o, const blas *library, uint64_t iterations)
-{
-    const size_t n = o->call.n;
-    const pla_matrix x = {
-        .type = o->call.type, .values = o->pair.x, .rows = o->rows, .features = n};
-    if (library)
-        REPEAT(blas_dot_rows(library, &x, 1, o->pair.y, o->out));
-    else if (x.type == PLA_F32)
-        REPEAT(pla_dot_rows_f32(x.rows, n, x.values, n, 1, o->pair.y, o->out));
-    else
-        REPEAT(pla_dot_rows_f64(x.rows, n, x.values, n, 1, o->pair.y, o->out));
-}
-
 static void run_plain_rows(const operands *o, vector_calls calls)
 {
     const size_t n = o->call.n;
-    for (size_t i = 0; i < o->rows; i++)
+    for (size_t i = 0; i < o->call.rows; i++)
         set_element(o->call.type, o->out, i,
                     o->call.type == PLA_F32
                         ? calls.dot_f32(n, (const float *)o->pair.x + i * n, o->pair.y)
                         : calls.dot_f64(n, (const double *)o->pair.x + i * n, o->pair.y));
 }
 
+#define CALL_IF(constant, suffix, ...)                                                             \
+    if (c.type == (constant) && c.kernel == KERNEL_ROWS) {                                         \
+        REPEAT(pla_dot_rows_##suffix(c.rows, c.n, x, c.n, c.vectors, y, o->out));                  \
+    } else if (c.type == (constant)) {                                                             \
+        __typeof__(pla_dot_##suffix(0, x, y)) sum = 0;                                             \
+        REPEAT(sum = pla_dot_##suffix(c.n, x, y));                                                 \
+        memcpy(o->out, &sum, sizeof sum);                                                          \
+    }
+
+/* Block scoring of every type, and the dot of the narrow ones. */
+static void run_by_type(const operands *o, uint64_t iterations)
+{
+    const kernel_call c = o->call;
+    const void *x = o->pair.x;
+    const void *y = o->pair.y;
+    CALL_IF(PLA_F64, f64, ) CALL_IF(PLA_F32, f32, ) OTHER_TYPES(CALL_IF, )
+}
+
 static void run(void *state, const contender *who, uint64_t iterations)
 {
-    const operands *o = state;
-    if (o->call.kernel == KERNEL_ROWS && who->peer && who->backend)
+    const operands *o = who->peer ? ((operands *)state)->for_peers : state;
+    const bool block = o->call.kernel == KERNEL_ROWS;
+    const pla_matrix x = {o->call.type, o->pair.x, o->call.rows, .features = o->call.n};
+    if (!who->peer && (block || o->for_peers != o))
+        run_by_type(o, iterations);
+    else if (block && who->backend)
         REPEAT(run_plain_rows(o, *(const vector_calls *)who->method));
-    else if (o->call.kernel == KERNEL_ROWS)
-        run_rows(o, who->method, iterations);
+    else if (block)
+        REPEAT(blas_dot_rows(who->method, &x, o->call.vectors, o->pair.y, o->out));
     else if (!who->backend)
         run_blas(o, *(const blas *)who->method, iterations);
     else
-        run_calls(o, who->peer ? *(const vector_calls *)who->method : pla_calls, iterations);
+        run_calls(o, who->method ? *(const vector_calls *)who->method : pla_calls, iterations);
 }
 
-/* Values from -1 to 1. */
-static void fill(pla_type type, void *values, size_t count, uint64_t seed)
+/* Stores a value from -1 to 1, or any byte, and returns it. */
+static double draw(pla_type type, void *values, size_t i, generator *g)
+{
+    /* Any sign and fraction, with an exponent from -4 to -1. */
+    enum { F16_FREE = 0x8fff, F16_LEAST = 0x2c00, BF16_FREE = 0x81ff, BF16_LEAST = 0x3d80 };
+    const uint64_t bits = random_bits(g);
+    if (type == PLA_I8)
+        ((uint8_t *)values)[i] = (uint8_t)bits;
+    else if (type == PLA_F16 || type == PLA_BF16)
+        ((uint16_t *)values)[i] = (uint16_t)(type == PLA_F16 ? (bits & F16_FREE) + F16_LEAST
+                                                             : (bits & BF16_FREE) + BF16_LEAST);
+    else
+        set_element(type, values, i, (double)(bits >> 11) * 0x1p-52 - 1);
+    return value_at(type, values, i);
+}
+
+static void repeat_period(pla_type type, char *values, size_t count)
+{
+    const size_t size = type_size(type);
+    for (size_t i = PERIOD; i < count; i += PERIOD)
+        memcpy(values + i * size, values, (count - i < PERIOD ? count - i : PERIOD) * size);
+}
+
+/* `wide` is `values` itself, unless the type is narrow. */
+static void fill(pla_type type, void *values, void *wide, size_t count, uint64_t seed)
 {
     generator g = {seed};
     for (size_t i = 0; i < count && i < PERIOD; i++)
-        set_element(type, values, i, (double)(random_bits(&g) >> 11) * 0x1p-52 - 1);
-    const size_t size = type_size(type);
-    for (size_t i = PERIOD; i < count; i += PERIOD)
-        memcpy((char *)values + i * size, values, (count - i < PERIOD ? count - i : PERIOD) * size);
+        set_element(blas_type(type), wide, i, draw(type, values, i, &g));
+    repeat_period(type, values, count);
+    if (wide != values)
+        repeat_period(PLA_F32, wide, count);
 }
 
-/* The sum as pla/kernels.h defines it. */
-static double defined_dot(const operands *o, size_t row)
+/* The sum as pla/kernels.h defines it. A double holds that of int8 exactly. */
+static double defined_dot(const operands *o, size_t row, size_t vector)
 {
-    const pla_type type = o->call.type;
-    const size_t lanes = (o->call.kernel == KERNEL_DOT ? 256 : 64) / type_size(type);
+    const kernel_call c = o->call;
+    const pla_type type = c.type == PLA_I8 ? PLA_F64 : blas_type(c.type);
+    const size_t lanes = (c.kernel == KERNEL_DOT ? 256 : 64) / type_size(type);
     double sums[64] = {0};
-    for (size_t i = 0; i < o->call.n; i++) {
-        const double product = rounded(type, value_at(type, o->pair.x, row * o->call.n + i) *
-                                                 value_at(type, o->pair.y, i));
+    for (size_t i = 0; i < c.n; i++) {
+        const double product = rounded(type, value_at(c.type, o->pair.x, row * c.n + i) *
+                                                 value_at(c.type, o->pair.y, vector * c.n + i));
         sums[i & (lanes - 1)] = rounded(type, sums[i & (lanes - 1)] + product);
     }
     for (size_t half = lanes / 2; half > 0; half /= 2)
@@ -134,17 +167,24 @@ static double defined_dot(const operands *o, size_t row)
     return sums[0];
 }
 
-static void find_expected(operands *o)
+static double defined_result(const operands *o, size_t i)
 {
     const pla_type type = o->call.type;
-    if (o->call.kernel == KERNEL_AXPY)
-        for (size_t i = 0; i < o->call.n && i < PERIOD; i++)
-            o->expected[i] =
-                rounded(type, value_at(type, o->pair.y, i) +
-                                  rounded(type, factor * value_at(type, o->pair.x, i)));
-    else
-        for (size_t i = 0; i < o->rows; i++)
-            o->expected[i] = defined_dot(o, i);
+    if (o->call.kernel != KERNEL_AXPY)
+        return defined_dot(o, i / o->call.vectors, i % o->call.vectors);
+    return rounded(type, value_at(type, o->pair.y, i) +
+                             rounded(type, factor * value_at(type, o->pair.x, i)));
+}
+
+static size_t result_count(kernel_call c)
+{
+    return c.kernel == KERNEL_AXPY ? c.n : c.rows * c.vectors;
+}
+
+/* Results repeat as the inputs do. */
+static size_t distinct_results(kernel_call c)
+{
+    return result_count(c) < PERIOD * c.vectors ? result_count(c) : PERIOD * c.vectors;
 }
 
 enum { X_SEED = 1, Y_SEED = 2 };
@@ -152,53 +192,62 @@ enum { X_SEED = 1, Y_SEED = 2 };
 /* pla must give the defined bits. Peers round in their own ways, and need only come near. */
 static bool verify(void *state, const contender *who, uint64_t *checksum)
 {
-    const operands *o = state;
-    const pla_type type = o->call.type;
-    const bool in_place = o->call.kernel == KERNEL_AXPY;
-    const void *out = in_place ? o->pair.y : o->out;
-    const size_t count = in_place ? o->call.n : o->rows;
+    const operands *o = who->peer ? ((operands *)state)->for_peers : state;
+    const kernel_call c = o->call;
+    const bool in_place = c.kernel == KERNEL_AXPY;
+    const size_t size = c.type == PLA_I8 ? sizeof(int64_t) : type_size(blas_type(c.type));
+    void *out = in_place ? o->pair.y : o->out;
     const double slack = who->peer ? 1e-3 : 0;
-    const double scale = in_place ? 1 : sqrt((double)o->call.n);
+    const double scale = in_place ? 1 : sqrt((double)c.n);
+    const size_t period = distinct_results(c);
     bool right = true;
-    for (size_t i = 0; i < count; i++) {
-        const double expected = o->expected[i % PERIOD];
-        right &= fabs(value_at(type, out, i) - expected) <= slack * (scale + 10 * fabs(expected));
+    for (size_t i = 0, k = 0; i < result_count(c); i++, k = k + 1 < period ? k + 1 : 0) {
+        const double expected = o->expected[k];
+        const double found =
+            c.type == PLA_I8 ? (double)((int64_t *)out)[i] : value_at(blas_type(c.type), out, i);
+        right &= fabs(found - expected) <= slack * (scale + 10 * fabs(expected));
     }
-    if (!who->peer && !o->call.sized_to_fit)
-        checksum_add(checksum, out, (count < PERIOD ? count : PERIOD) * type_size(type));
+    if (!who->peer && !c.sized_to_fit)
+        checksum_add(checksum, out, period * size);
 
     /* The next contender starts from the same inputs, and cannot pass on this one's output. */
     if (in_place)
-        fill(type, o->pair.y, count, Y_SEED);
+        fill(c.type, out, out, c.n, Y_SEED);
     else
-        memset(o->out, 0xff, count * type_size(type));
+        memset(out, 0xff, result_count(c) * size);
     return right;
 }
 
-/* The plain scalar loop is always there, since speed-ups are taken against the best such loop. */
-static void enter_plain_loops(trial *t, bool vectorized_too)
+static void enter_peers(const session *s, trial *t, kernel_call call)
 {
+    const bool narrow = call.type != blas_type(call.type);
+    const bool block = call.kernel == KERNEL_ROWS;
     for (size_t i = 0, backends = t->count; i < backends; i++) {
-        const char *name = t->contenders[i].backend;
-        if (vectorized_too || strcmp(name, "scalar") == 0)
-            trial_enter(
-                t, "plain-", name,
-                (contender){.peer = true, .backend = name, .method = code_for(name)->plain});
+        contender who = {.peer = true, .backend = t->contenders[i].backend};
+        if (narrow && !block)
+            trial_enter(t, "f32-", who.backend, who);
+        who.method = code_for(who.backend)->plain;
+        /* The plain scalar loop is in every suite, since speed-ups are taken against it. */
+        if (!narrow && call.vectors == 1 &&
+            (strcmp(who.backend, "scalar") == 0 || (!block && s->suite != SUITE_QUICK)))
+            trial_enter(t, "plain-", who.backend, who);
     }
+    if (block || !narrow)
+        blas_enter(t, s->suite != SUITE_QUICK);
 }
 
 /* Writes the inputs, and notes the answer and the amount of work. */
 static void prepare(trial *t)
 {
-    operands *o = t->state;
-    const kernel_call call = o->call;
-    fill(call.type, o->pair.x, o->rows * call.n, X_SEED);
-    fill(call.type, o->pair.y, call.n, Y_SEED);
-    find_expected(o);
-    t->items = (double)(o->rows * call.n);
+    const operands *o = t->state;
+    const kernel_call c = o->call;
+    fill(c.type, o->pair.x, o->for_peers->pair.x, c.rows * c.n, X_SEED);
+    fill(c.type, o->pair.y, o->for_peers->pair.y, c.vectors * c.n, Y_SEED);
+    for (size_t i = 0; i < distinct_results(c); i++)
+        o->expected[i] = defined_result(o, i);
+    t->items = (double)(c.rows * c.vectors * c.n);
     t->flops = 2 * t->items;
-    t->bytes =
-        (double)((o->rows + (call.kernel == KERNEL_AXPY ? 2 : 1)) * call.n * type_size(call.type));
+    t->bytes = (double)((c.rows + c.vectors + (c.kernel == KERNEL_AXPY)) * c.n * type_size(c.type));
 }
 
 /* The copies of a long vector need only outgrow the caches together. */
@@ -219,28 +268,41 @@ static size_t block_rows(size_t row_bytes)
     return rows < MOST_ROWS ? rows : MOST_ROWS;
 }
 
+static vector_pair map_inputs(kernel_call c)
+{
+    const size_t row_bytes = c.n * type_size(c.type);
+    return pair_map(c.rows * row_bytes, c.vectors * row_bytes, c.shift);
+}
+
 void measure_call(session *s, trial *t, kernel_call call)
 {
+    call.vectors += call.vectors == 0;
+    if (call.rows == 0)
+        call.rows = call.kernel == KERNEL_ROWS ? block_rows(call.n * type_size(call.type)) : 1;
     trial_enter_backends(t);
-    enter_plain_loops(t, call.kernel != KERNEL_ROWS && s->suite != SUITE_QUICK);
-    blas_enter(t, s->suite != SUITE_QUICK);
+    enter_peers(s, t, call);
     if (!session_select(s, t))
         return;
 
-    const size_t row_bytes = call.n * type_size(call.type);
-    operands *o = allocate(1, sizeof *o);
-    o->call = call;
-    o->rows = call.kernel == KERNEL_ROWS ? block_rows(row_bytes) : 1;
-    o->pair = pair_map(o->rows * row_bytes, row_bytes, call.shift);
-    o->out = allocate(o->rows, type_size(call.type));
-    t->state = o;
+    operands own = {call, map_inputs(call), allocate(call.rows * call.vectors, sizeof(double)),
+                    allocate(distinct_results(call), sizeof(double)), &own};
+    operands wide = own;
+    wide.call.type = blas_type(call.type);
+    if (wide.call.type != call.type) {
+        wide.pair = map_inputs(wide.call);
+        own.for_peers = &wide;
+    }
+    t->state = &own;
     t->run = run;
     t->verify = verify;
     t->separate = separate;
     prepare(t);
     session_measure(s, t);
+    t->state = NULL;
 
-    pair_unmap(&o->pair);
-    free(o->out);
-    free(o);
+    if (own.for_peers == &wide)
+        pair_unmap(&wide.pair);
+    pair_unmap(&own.pair);
+    free(own.out);
+    free(own.expected);
 }

@@ -12,8 +12,9 @@ typedef struct kernel_call {
     kernel kernel;
     pla_type type;
     size_t n;
-    size_t shift;      /* as in pair_map */
-    bool sized_to_fit; /* n differs between machines, so a checksum would too */
+    size_t rows, vectors; /* for KERNEL_ROWS; 0 means a block that stays in cache, and one */
+    size_t shift;         /* as in pair_map */
+    bool sized_to_fit;    /* n differs between machines, so a checksum would too */
 } kernel_call;
 
 /* Adds the contenders and the amount of work to a named trial, and measures it if selected. */

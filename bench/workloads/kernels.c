@@ -24,6 +24,8 @@ static trial trial_for(kernel_call call, const char *set, const char *point)
     static const char *const names[] = {
         [KERNEL_DOT] = "dot", [KERNEL_AXPY] = "axpy", [KERNEL_ROWS] = "rows"};
     trial t = {0};
+    if (call.vectors > 1)
+        t = (trial){.bandwidth = "limit/load/L2", .peak = "limit/peak/f32"};
     snprintf(t.name, sizeof t.name, "%s-%s/%s/%s", names[call.kernel], type_name(call.type), set,
              point);
     return t;
@@ -99,6 +101,22 @@ static void measure_vectors(session *s, kernel_call call)
     measure_lengths(s, call, &page_ends);
 }
 
+/* As a search among embeddings does. */
+static void measure_search(session *s)
+{
+    static const pla_type narrow[] = {PLA_F16, PLA_BF16, PLA_I8};
+    kernel_call call = {KERNEL_ROWS, PLA_F32, 256, .rows = 512};
+    for (call.vectors = 8; call.vectors <= 256; call.vectors *= 2)
+        measure_numbered(s, call, "vectors", call.vectors);
+    for (size_t i = 0; i < COUNT(narrow); i++) {
+        measure_numbered(s, (kernel_call){KERNEL_DOT, narrow[i], .n = 1536}, "embedding", 1536);
+        call = (kernel_call){KERNEL_ROWS, narrow[i], 768, .sized_to_fit = true};
+        call.rows = level_bytes(&s->machine, LEVELS - 1) / call.n / type_size(call.type);
+        if (s->suite == SUITE_FULL)
+            measure_numbered(s, call, "memory", call.n);
+    }
+}
+
 void measure_kernels(session *s)
 {
     static const pla_type types[] = {PLA_F32, PLA_F64};
@@ -109,4 +127,6 @@ void measure_kernels(session *s)
         measure_lengths(s, (kernel_call){KERNEL_ROWS, .type = types[i]}, &narrow_rows);
         measure_lengths(s, (kernel_call){KERNEL_ROWS, .type = types[i]}, &wide_rows);
     }
+    if (s->suite != SUITE_QUICK)
+        measure_search(s);
 }

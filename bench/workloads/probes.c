@@ -75,9 +75,9 @@ static void update(const void *x, void *y, size_t bytes)
         for (; rounds > 0; rounds--) {                                                             \
             UNROLLED                                                                               \
             for (int i = 0; i < 2 * CHAINS; i++) {                                                 \
-                type *chain = &chains[i % CHAINS];                                                 \
-                *chain = i < CHAINS ? *chain * one : *chain + one;                                 \
-                USE(*chain);                                                                       \
+                const int k = i % CHAINS;                                                          \
+                chains[k] = i < CHAINS ? chains[k] * one : chains[k] + one;                        \
+                USE(chains[k]);                                                                    \
             }                                                                                      \
         }                                                                                          \
     }

@@ -109,12 +109,10 @@ static outcome train(const dataset *d, size_t positive, uint64_t max_epochs, con
     for (bool updated = true; updated && o.most_epochs < max_epochs;) {
         const uint64_t epoch = ++o.most_epochs;
         const uint64_t before = o.updates;
-        if (d->data.x.type == PLA_F64)
-            run_typed_epoch(PLA_F64, d, positive, epoch, watch, &o);
-        else if (d->data.x.type == PLA_F32)
-            run_typed_epoch(PLA_F32, d, positive, epoch, watch, &o);
-        else
-            run_typed_epoch(PLA_U8, d, positive, epoch, watch, &o);
+#define RUN_IF(constant, ...)                                                                      \
+    if (d->data.x.type == (constant))                                                              \
+        run_typed_epoch(constant, d, positive, epoch, watch, &o);
+        ELEMENT_TYPES(RUN_IF, )
         if (epoch == 1)
             o.first_epoch_updates = o.updates;
         updated = o.updates > before;

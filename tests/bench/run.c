@@ -1,6 +1,7 @@
 #include "command.h"
 
 #include <sched.h>
+#include <stdint.h>
 #include <stdlib.h>
 
 TestSuite(run, .init = enter_folder, .fini = remove_folder);
@@ -53,6 +54,32 @@ Test(run, every_kind_of_kernel_row_and_probe_runs)
                        "--benchmark_filter=/L1/|peak|clock|page-end/3/|-by-16|narrow/3/|wide/33/"),
                  0, "%s", contents("out"));
     EXPECT_IN("out", "rows-f64/narrow/3/scalar");
+}
+
+Test(run, narrow_types_and_several_vectors_are_checked_beside_their_peers)
+{
+    cr_assert_eq(BENCH("--benchmark_repetitions=1", "--benchmark_filter=embedding|vectors/8/"), 0,
+                 "%s", contents("out"));
+    EXPECT_IN("out", "dot-f16/embedding/1536/f32-scalar");
+    EXPECT_IN("out", "dot-bf16/embedding/1536/scalar");
+    EXPECT_IN("out", "dot-i8/embedding/1536/scalar");
+    EXPECT_IN("out", "rows-f32/vectors/8/scalar");
+    cr_expect_eq(BENCH("--full", "--benchmark_repetitions=1", "--benchmark_filter=i8/memory/768/s"),
+                 0, "%s", contents("out"));
+}
+
+Test(run, a_file_of_narrow_rows_is_timed_as_it_is)
+{
+    static const char header[] =
+        "\x93NUMPY\x01\x00\x40\x00{'descr': '<f2', 'fortran_order': False, "
+        "'shape': (3, 2), }    \n";
+    const uint16_t halves[] = {0x3c00, 0x4000, 0xbc00, 0x3800, 0x4200, 0xc000};
+    FILE *file = fopen("x.npy", "w");
+    cr_assert(file && fwrite(header, sizeof header - 1, 1, file) &&
+              fwrite(halves, sizeof halves, 1, file) && fclose(file) == 0);
+    write_file("y.txt", "a\nb\na\n");
+    cr_expect_eq(BENCH("--data", "x.npy", "--labels", "y.txt"), 0, "%s", contents("out"));
+    EXPECT_IN("out", "x.npy-3x2-f16-e100/textbook");
 }
 
 Test(run, absent_data_is_a_listed_skip)
