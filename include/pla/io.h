@@ -77,6 +77,17 @@ typedef enum pla_index_base {
 
 typedef enum pla_decimal { PLA_DECIMAL_AUTO, PLA_DECIMAL_POINT, PLA_DECIMAL_COMMA } pla_decimal;
 
+/* Where a dataset keeps its rows. Unless that is memory, they come only from pla_dataset_next, the
+ * memory does not grow with them, and the schema and the options' strings that were given must
+ * outlive the dataset. */
+typedef enum pla_storage {
+    PLA_STORAGE_MEMORY,
+    PLA_STORAGE_SPOOL, /* in a file in $TMPDIR, which has no name and so is never left behind */
+    /* As that, for rows that are wanted in one pass only. Rows to evaluate are then mostly read as
+     * they are asked for, so their errors, counts and further classes are known only at the end. */
+    PLA_STORAGE_ONCE
+} pla_storage;
+
 /* Start from PLA_READ_OPTIONS_INIT. Wherever options are taken, NULL means these defaults. A list
  * of columns has names, numbers from 1 and ranges such as 3-7, separated by commas. */
 typedef struct pla_read_options {
@@ -94,12 +105,14 @@ typedef struct pla_read_options {
     const char *categorical;   /* likewise, of columns to give one feature for each value */
     pla_index_base index_base; /* of a LIBSVM file */
     pla_decimal decimal;       /* the decimal mark; the other one then separates thousands */
+    unsigned threads; /* the most that parse a dataset's text; 0 and 1 both mean the caller's */
+    pla_storage storage;
 } pla_read_options;
 
 #define PLA_READ_OPTIONS_INIT                                                                      \
     {                                                                                              \
         sizeof(pla_read_options), NULL, NULL, NULL, NULL, PLA_HEADER_AUTO, PLA_MISSING_AUTO, 0,    \
-            NULL, NULL, PLA_INDEX_BASE_AUTO, PLA_DECIMAL_AUTO                                      \
+            NULL, NULL, PLA_INDEX_BASE_AUTO, PLA_DECIMAL_AUTO, 1, PLA_STORAGE_MEMORY               \
     }
 
 /* Fills in the defaults, for callers without the macro. `size` is sizeof(pla_read_options) as the
@@ -129,12 +142,28 @@ PLA_API pla_status pla_dataset_read_more(const char *path, const pla_read_option
                                          const pla_schema *schema, pla_model **model,
                                          pla_dataset **dataset, pla_error *error);
 
+/* Reads `count` files as one table, in order. Each has its own header, delimiter and compression,
+ * but their columns must agree. It is as pla_dataset_read if `model` is NULL, and otherwise as
+ * pla_dataset_read_more. */
+PLA_API pla_status pla_dataset_read_files(const char *const *paths, size_t count,
+                                          const pla_read_options *options, const pla_schema *schema,
+                                          pla_model **model, pla_dataset **dataset,
+                                          pla_error *error);
+
+/* Gives the next batch of rows, which lasts until the next call. One with no rows ends a pass, and
+ * the call after that starts another, as pla_stream asks. Rows in memory are one batch. After a
+ * failure the dataset can only be released. */
+PLA_API pla_status pla_dataset_next(pla_dataset *dataset, pla_data *batch, pla_error *error);
+
 /* Releases a dataset, with its rows and its schema. NULL is allowed. */
 PLA_API void pla_dataset_free(pla_dataset *dataset);
 
 /* These cannot fail, and what they return belongs to the dataset. */
 PLA_API const pla_data *pla_dataset_data(const pla_dataset *dataset);
 PLA_API const pla_schema *pla_dataset_schema(const pla_dataset *dataset);
+
+/* How many rows a pass has. */
+PLA_API size_t pla_dataset_rows(const pla_dataset *dataset);
 
 /* How many rows were left out, and how many cells filled, because of missing values. */
 PLA_API size_t pla_dataset_dropped(const pla_dataset *dataset);
@@ -151,8 +180,8 @@ PLA_API size_t pla_dataset_unseen(const pla_dataset *dataset);
  * labels. Otherwise, or if there is none, 0. */
 PLA_API size_t pla_dataset_likelier_label(const pla_dataset *dataset);
 
-/* Where row `row`, counted from 0, starts in the file: its line, or in a binary file its row,
- * counted from 1. */
+/* Where row `row`, counted from 0, starts in its file: its line, or in a binary file its row,
+ * counted from 1. Only for rows in memory. */
 PLA_API size_t pla_dataset_line(const pla_dataset *dataset, size_t row);
 
 /* Streams ------------------------------------------------------------------------------------ */

@@ -1,11 +1,9 @@
 #include "io/dictionary.h"
 
-/* The slot that holds `word`, or the empty one where it belongs. The hash is FNV-1a. */
+/* The slot that holds `word`, or the empty one where it belongs. */
 static uint32_t *slot_of(const dictionary *d, span word)
 {
-    uint64_t hash = 0xCBF29CE484222325U;
-    for (size_t i = 0; i < word.length; i++)
-        hash = (hash ^ (unsigned char)word.start[i]) * 0x100000001B3U;
+    uint64_t hash = word_hash(word);
     for (size_t at = (size_t)(hash ^ hash >> 32);; at++) {
         uint32_t *slot = &d->slots[at & (d->capacity - 1)];
         if (!*slot || span_equal(word, names_at(&d->words, *slot - 1)))

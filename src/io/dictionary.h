@@ -12,6 +12,15 @@ typedef struct dictionary {
     size_t capacity; /* a power of two */
 } dictionary;
 
+/* FNV-1a. */
+static inline uint64_t word_hash(span word)
+{
+    uint64_t hash = 0xCBF29CE484222325U;
+    for (size_t i = 0; i < word.length; i++)
+        hash = (hash ^ (unsigned char)word.start[i]) * 0x100000001B3U;
+    return hash;
+}
+
 size_t pla_dictionary_find(const dictionary *d, span word);
 
 /* Adds a word that is not there yet. Fails if memory is short. */

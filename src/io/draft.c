@@ -82,8 +82,7 @@ int pla_draft_create(pla_draft *draft, const char *path, const struct stat *earl
     if (earlier && draft->beside) {
         inherit_rights(descriptor, earlier);
     } else if (earlier && (errno == EACCES || errno == EPERM || errno == EROFS)) {
-        const char *chosen = getenv("TMPDIR");
-        const char *folder = chosen && *chosen ? chosen : "/tmp";
+        const char *folder = temporary_folder();
         descriptor = create_in(draft, folder, strlen(folder), 0600);
     }
     return descriptor;

@@ -3,6 +3,7 @@
 #define PLA_IO_DRAFT_H
 
 #include <stdbool.h>
+#include <stdlib.h>
 #include <sys/stat.h>
 
 /* Both names are for `free`, and are NULL in a zeroed struct. */
@@ -20,5 +21,11 @@ int pla_draft_create(pla_draft *draft, const char *path, const struct stat *earl
 /* Renames the draft or, where the target cannot be replaced, as with a mount point, copies it over
  * the target's bytes. On failure it sets errno, and the draft remains. */
 bool pla_draft_place(const pla_draft *draft, int descriptor);
+
+static inline const char *temporary_folder(void)
+{
+    const char *chosen = getenv("TMPDIR");
+    return chosen && *chosen ? chosen : "/tmp";
+}
 
 #endif

@@ -23,7 +23,10 @@ typedef enum purpose {
 typedef struct input {
     pla_read_options options;
     purpose purpose;
-    const pla_schema *known; /* NULL when the file is to give its own */
+    const pla_schema *known;  /* NULL when the file is to give its own */
+    const char *const *paths; /* of the files that follow the open one */
+    size_t paths_left;
+    joined_files files;
     table table;
     plan plan;
     frame frame;
@@ -31,9 +34,21 @@ typedef struct input {
     rows spare;
 } input;
 
-/* Opens a file and reads up to its first row. An input must be closed even if this fails. */
-pla_status pla_input_open(input *in, const char *path, const pla_read_options *options,
-                          purpose goal, const pla_schema *known, pla_error *error);
+/* Opens the first of some files that has rows, and reads up to its first. An input must be closed
+ * even if this fails. */
+pla_status pla_input_open(input *in, const char *const *paths, size_t count,
+                          const pla_read_options *options, purpose goal, const pla_schema *known,
+                          pla_error *error);
+
+/* Gathers every row of every file, into memory or a spool as the options say. */
+pla_status pla_input_gather_all(input *in);
+
+/* Forgets the rows at hand, and gathers a batch of the open file's in their place. */
+pla_status pla_input_gather_batch(input *in);
+
+/* After memory ran out, says how much the rows of these files need. `schema` may be NULL. */
+void pla_input_describe_shortage(const input *in, const char *const *paths, size_t count,
+                                 const pla_schema *schema);
 
 /* Turns the rows that the frame has gathered into the features of `schema`. They belong to the
  * input. */

@@ -1,19 +1,25 @@
 #include "io/labels_file.h"
 
-#include "io/columns/gather.h"
+#include "io/columns/batches.h"
+
+/* Whether the first row has a label that no other has. */
+static pla_status first_is_alone(frame *file, bool *alone)
+{
+    *alone = file->count > 1;
+    for (size_t row = 0; *alone && row < file->count; row++) {
+        TRY(pla_batches_seek(file, row));
+        *alone = (((const int32_t *)file->rows.labels.data)[row - file->before] == 0) == (row == 0);
+    }
+    return PLA_OK;
+}
 
 /* A header is a word that no other row has. Unless there is a row to spare, it must also be a usual
  * name for labels, or stand above numbers. */
-static bool starts_with_name(const frame *file, bool spare_row)
+static bool is_name(const names *words, bool spare_row)
 {
     static const char *const usual[] = {"labels", "classes", "outcome", "category", NULL};
-    const int32_t *labels = file->rows.labels.data;
-    const names *words = &file->spellings.words;
-    if (file->rows.count < 2 || labels[0] != 0 || pla_number_is_spelled(names_at(words, 0)))
+    if (pla_number_is_spelled(names_at(words, 0)))
         return false;
-    for (size_t i = 1; i < file->rows.count; i++)
-        if (labels[i] == 0)
-            return false;
     for (size_t k = 1; !spare_row && k < words->count; k++)
         if (!pla_number_is_spelled(names_at(words, k)))
             return pla_plan_is_label_name(names_at(words, 0)) ||
@@ -21,40 +27,55 @@ static bool starts_with_name(const frame *file, bool spare_row)
     return true;
 }
 
-static pla_status take_labels(input *in, frame *file)
+static pla_status find_header(labels_file *file, const input *in, size_t rows)
 {
-    const table *t = file->table;
-    rows *data = &in->frame.rows;
-    TRY(pla_gather(file, SIZE_MAX, SIZE_MAX));
-    TRY(pla_frame_check_gaps(file, SIZE_MAX));
-    size_t count = file->rows.count;
-    bool one_more = count == data->count + 1;
+    frame *f = &file->input.frame;
+    const table *t = f->table;
+    bool one_more = f->count == rows + 1;
     bool spare_line = one_more && t->kind == TABLE_OF_TEXT;
     bool told = spare_line && in->options.header == PLA_HEADER_YES;
     bool may_guess = one_more || in->options.header != PLA_HEADER_NO;
-    bool header = !t->names.count && (told || (may_guess && starts_with_name(file, one_more)));
-    if (count - header != data->count)
-        return REFUSE(&t->source, 0, "%zu labels, but %s has %zu rows%s", count - header,
-                      in->table.source.name.text, data->count,
+    bool alone = false;
+    TRY(first_is_alone(f, &alone));
+    file->header =
+        !t->names.count && (told || (may_guess && alone && is_name(&f->spellings.words, one_more)));
+    if (f->count - file->header != rows)
+        return REFUSE(&t->source, 0, "%zu labels, but %s has %zu rows%s", f->count - file->header,
+                      in->table.source.name.text, rows,
                       spare_line ? "; if the first is a header, use --header" : "");
-    if (!buffer_append(&data->labels, (int32_t *)file->rows.labels.data + header,
-                       data->count * sizeof(int32_t)))
-        return source_out_of_memory(&t->source);
-    in->frame.spellings = file->spellings;
-    file->spellings = (dictionary){0};
     return PLA_OK;
 }
 
-pla_status pla_labels_file_read(input *in)
+pla_status pla_labels_file_read(labels_file *file, input *in, size_t count)
 {
+    frame *f = &file->input.frame;
     pla_read_options options = PLA_READ_OPTIONS_INIT;
     options.encoding = in->options.encoding;
     options.missing = in->frame.missing;
-    input file;
-    pla_status status = pla_input_open(&file, in->options.labels_file, &options, TO_LABEL, NULL,
-                                       in->table.source.error);
-    if (status == PLA_OK)
-        status = take_labels(in, &file.frame);
-    pla_input_close(&file);
-    return status;
+    options.storage = in->options.storage;
+    TRY(pla_input_open(&file->input, &in->options.labels_file, 1, &options, TO_LABEL, NULL,
+                       frame_error(&in->frame)));
+    TRY(pla_input_gather_all(&file->input));
+    TRY(pla_frame_check_gaps(f, SIZE_MAX));
+    TRY(find_header(file, in, count));
+    in->frame.spellings = f->spellings;
+    f->spellings = (dictionary){0};
+    return PLA_OK;
+}
+
+pla_status pla_labels_file_apply(labels_file *file, frame *f)
+{
+    frame *from = &file->input.frame;
+    from->table->source.error = frame_error(f);
+    for (size_t row = f->before + file->header, left = f->rows.count; left;) {
+        TRY(pla_batches_seek(from, row));
+        size_t count = frame_end(from) - row < left ? frame_end(from) - row : left;
+        if (!buffer_append(&f->rows.labels,
+                           (int32_t *)from->rows.labels.data + (row - from->before),
+                           count * sizeof(int32_t)))
+            return frame_out_of_memory(f);
+        row += count;
+        left -= count;
+    }
+    return PLA_OK;
 }

@@ -21,7 +21,7 @@ pla_status pla_reader_open(const char *path, const pla_read_options *options,
         return out_of_memory(error);
     input *in = &(*reader)->input;
     float_mode mode = enter_default_mode();
-    pla_status status = pla_input_open(in, path, options, TO_PREDICT, schema, error);
+    pla_status status = pla_input_open(in, &path, 1, options, TO_PREDICT, schema, error);
     restore_mode(mode);
     if (status != PLA_OK) {
         pla_reader_close(*reader);

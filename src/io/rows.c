@@ -151,13 +151,9 @@ void pla_rows_drop(rows *r, bool gaps)
         r->gaps += isnan(((const double *)r->values.data)[at]) != 0;
 }
 
-bool pla_rows_means(const rows *r, double *means)
+void pla_rows_add_up(const rows *r, double *sums, uint32_t *gaps)
 {
     pla_matrix x = pla_rows_view(r);
-    uint32_t *gaps = calloc(r->features + 1, sizeof *gaps);
-    if (!gaps)
-        return false;
-    memset(means, 0, r->features * sizeof *means);
     for (size_t i = 0; i < r->count; i++) {
         size_t start = r->mapping ? i * r->stride : rows_start(r, i);
         size_t end = r->mapping ? start + r->features : rows_start(r, i + 1);
@@ -166,13 +162,9 @@ bool pla_rows_means(const rows *r, double *means)
             if (isnan(value))
                 gaps[rows_feature(r, at, start)]++;
             else
-                means[rows_feature(r, at, start)] += value;
+                sums[rows_feature(r, at, start)] += value;
         }
     }
-    for (size_t j = 0; j < r->features; j++)
-        means[j] = gaps[j] < r->count ? means[j] / (double)(r->count - gaps[j]) : NAN;
-    free(gaps);
-    return true;
 }
 
 void pla_rows_fill(rows *r, const double *means, size_t *places)

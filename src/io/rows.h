@@ -74,9 +74,8 @@ bool pla_rows_has_gap(const rows *r, size_t row);
 /* Removes the rows with a missing label and, if `gaps` is set, those with a missing value. */
 void pla_rows_drop(rows *r, bool gaps);
 
-/* Writes each feature's mean over the values that it has, or NaN if it has none. Fails if memory
- * is short. */
-bool pla_rows_means(const rows *r, double *means);
+/* Adds each value to its feature's sum, or else to its count of gaps. */
+void pla_rows_add_up(const rows *r, double *sums, uint32_t *gaps);
 
 /* Replaces each missing value by its feature's mean. Rows that have any must be PLA_F64. `places`
  * is NULL, or receives where each was. */

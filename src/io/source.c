@@ -46,6 +46,7 @@ static pla_status read_stored(source *in, char *room, size_t *count)
         *count += got > 0 ? (size_t)got : 0;
         in->drained = got == 0;
     }
+    in->stored += *count;
     return PLA_OK;
 }
 
@@ -187,6 +188,8 @@ static void terminate(source *in)
 pla_status pla_source_fill(source *in, size_t count)
 {
     while (source_available(in) < count && !in->ended) {
+        if (in->failure)
+            return FAIL(in->error, in->failure, "%s", in->cause.message);
         if (in->start && !in->held) {
             memmove(in->bytes.data, source_bytes(in), source_available(in));
             in->bytes.size -= in->start;
@@ -197,6 +200,44 @@ pla_status pla_source_fill(source *in, size_t count)
             TRY(convert(in));
         terminate(in);
     }
+    return PLA_OK;
+}
+
+bool pla_source_read_ahead(source *in, size_t count)
+{
+    pla_error *error = in->error;
+    if (in->failure)
+        return false;
+    in->error = &in->cause;
+    in->failure = pla_source_fill(in, count);
+    in->error = error;
+    in->ended &= !in->failure;
+    terminate(in);
+    return source_available(in) >= count;
+}
+
+bool pla_source_take(source *in, size_t count, source *piece)
+{
+    piece->bytes.size = 0;
+    if (!buffer_reserve(&piece->bytes, count + SOURCE_PADDING) ||
+        !buffer_append(&piece->bytes, source_bytes(in), count))
+        return false;
+    in->start += count;
+    piece->ended = true;
+    terminate(piece);
+    pla_source_seek(piece, 0, 1);
+    return true;
+}
+
+pla_status pla_source_put_back(source *in, buffer *bytes)
+{
+    if (!buffer_append(bytes, source_bytes(in), source_available(in) + SOURCE_PADDING))
+        return source_out_of_memory(in);
+    buffer spent = in->bytes;
+    in->bytes = *bytes;
+    in->bytes.size -= SOURCE_PADDING;
+    in->start = 0;
+    *bytes = spent;
     return PLA_OK;
 }
 

@@ -18,6 +18,7 @@ typedef struct source {
     int descriptor; /* of a file */
     span memory;    /* otherwise, the bytes still to come */
     bool drained;   /* all of either has been read */
+    size_t stored;  /* bytes so far, as they are in the file */
     size_t total;   /* bytes so far, after unzipping */
     bool can_map;   /* a regular file that is not compressed, read from its start */
     size_t length;  /* of such a file */
@@ -38,6 +39,9 @@ typedef struct source {
     const char *encoding; /* set while `converter` is open */
     iconv_t converter;
     buffer encoded;
+
+    pla_status failure; /* of reading ahead, to be reported when those bytes are needed */
+    pla_error cause;
 } source;
 
 /* A source must be closed even if opening it failed. Closing a zeroed one does nothing. */
@@ -48,6 +52,16 @@ void pla_source_close(source *in);
 /* Reads until `count` unconsumed bytes are at hand or the file ends. This may move them. Memory
  * follows what the file really holds, not `count`. */
 pla_status pla_source_fill(source *in, size_t count);
+
+/* As pla_source_fill, and returns whether there are `count` bytes. A failure is put off. */
+bool pla_source_read_ahead(source *in, size_t count);
+
+/* Consumes `count` bytes, and makes them all the text of `piece`, which is zeroed or an earlier
+ * piece. Fails if memory is short. */
+bool pla_source_take(source *in, size_t count, source *piece);
+
+/* Puts bytes before the unconsumed ones. `bytes` is exchanged for a buffer to free. */
+pla_status pla_source_put_back(source *in, buffer *bytes);
 
 static inline const char *source_bytes(const source *in)
 {
@@ -87,9 +101,7 @@ __attribute__((format(printf, 3, 4))) void pla_source_describe(const source *in,
 
 static inline pla_status source_out_of_memory(const source *in)
 {
-    return REFUSE_AS(PLA_ERROR_MEMORY, in, 0,
-                     "out of memory after reading %s; allow more memory, or use a smaller file "
-                     "(rows in an uncompressed .npy file of floats need not fit in memory)",
+    return REFUSE_AS(PLA_ERROR_MEMORY, in, 0, "out of memory after reading %s; allow more memory",
                      pla_text_show_size((double)in->total).text);
 }
 

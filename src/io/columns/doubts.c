@@ -39,10 +39,7 @@ static shown explain(const frame *f, size_t column, int outcome)
                        "decimal mark or a thousands separator",
                        pla_table_place(t, odd->doubtful_line, column).text);
     } else {
-        size_t word = 0;
-        while (tally_kind(odd, word) != stray_kind(odd))
-            word++;
-        span text = names_at(&odd->words.words, word);
+        span text = span_of(odd->first_word[stray_kind(odd)].data);
         const char *cause = outcome == UNITS ? "has a unit, which must be removed from a number"
                                              : "is not a finite number, but others there are";
         (void)snprintf(result.text, sizeof result.text, "%.130s: \"%.70s\" %s%s",
@@ -85,8 +82,9 @@ pla_status pla_doubts_refuse(const frame *f, const uint8_t *roles)
     const table *t = f->table;
     size_t header = misplaced_header(f, roles);
     if (header)
-        return REFUSE(&t->source, header,
-                      "this looks like a header; move it to the top, or remove it");
+        return REFUSE(&t->source, 0,
+                      "%s: this looks like a header; move it to the top, or remove it",
+                      pla_table_place(t, header, SIZE_MAX).text);
     pla_error text = {""};
     for (size_t j = 0, explained = 0; j < t->columns && explained < MOST_EXPLAINED; j++) {
         size_t used = strlen(text.message);

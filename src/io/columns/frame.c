@@ -27,6 +27,15 @@ static word_kind classify(span text)
     return isnan(pla_number_truth(text)) ? WORD_OTHER : WORD_TRUTH;
 }
 
+bool pla_frame_add_kind(frame *f, tally *t, span word, word_kind kind)
+{
+    buffer *first = &t->first_word[kind];
+    f->word_bytes += word.length;
+    return buffer_append(&t->kinds, &(uint8_t){(uint8_t)kind}, 1) &&
+           (first->size ||
+            (buffer_append(first, word.start, word.length) && buffer_append(first, "", 1)));
+}
+
 pla_status pla_frame_add_word(frame *f, size_t column, span text, bool literal, size_t line,
                               double *value)
 {
@@ -39,10 +48,10 @@ pla_status pla_frame_add_word(frame *f, size_t column, span text, bool literal, 
     if (word >= t->kinds.size) {
         if (!pla_text_is_utf8(text))
             return pla_frame_refuse_text(f, line, column, text, NOT_UTF8);
-        if (!buffer_append(&t->kinds, &(uint8_t){(uint8_t)classify(text)}, 1))
+        if (!pla_frame_add_kind(f, t, text, classify(text)))
             return frame_out_of_memory(f);
     }
-    tally_count(t, tally_kind(t, word), line);
+    tally_count(t, tally_kind(t, word), f->lines_before + line);
     *value = word_as_value(word);
     return PLA_OK;
 }
@@ -62,17 +71,27 @@ pla_status pla_frame_check_gaps(const frame *f, size_t line)
                   t->kind == TABLE_OF_PAIRS ? " (" NO_LABEL_WEIGHTS ")" : other_cure);
 }
 
+static void free_tally(tally *t)
+{
+    if (!t)
+        return;
+    pla_dictionary_free(&t->words);
+    free(t->kinds.data);
+    free(t->pages.data);
+    for (size_t kind = 0; kind < WORD_KINDS; kind++)
+        free(t->first_word[kind].data);
+    free(t);
+}
+
 void pla_frame_clear(frame *f)
 {
     for (size_t k = 0; f->tallied && k < f->plan->width; k++) {
-        if (f->tallies[k]) {
-            pla_dictionary_free(&f->tallies[k]->words);
-            free(f->tallies[k]->kinds.data);
-        }
-        free(f->tallies[k]);
+        free_tally(f->tallies[k]);
         f->tallies[k] = NULL;
     }
     f->tallied = false;
+    f->word_bytes = 0;
+    f->before = f->count;
     pla_rows_clear(&f->rows);
 }
 
@@ -84,5 +103,8 @@ void pla_frame_free(frame *f)
     free((void *)f->tallies);
     free(f->categories.data);
     free(f->scratch.data);
+    free(f->batches.data);
+    free(f->renumbered.data);
+    pla_spool_close(&f->spool);
     *f = (frame){0};
 }

@@ -8,6 +8,7 @@
 
 #include "io/columns/plan.h"
 #include "io/rows.h"
+#include "io/spool.h"
 
 typedef enum word_kind { WORD_GAP, WORD_TRUTH, WORD_OTHER, WORD_KINDS } word_kind;
 
@@ -18,8 +19,11 @@ typedef struct tally {
     buffer kinds; /* uint8_t: a word_kind for each */
     size_t cells[WORD_KINDS];
     size_t first_line[WORD_KINDS];
-    size_t doubtful; /* numbers such as 1.500, read while the decimal mark was open */
+    buffer first_word[WORD_KINDS]; /* with its NUL */
+    size_t doubtful;               /* numbers such as 1.500, read while the decimal mark was open */
     size_t doubtful_line;
+    buffer pages; /* spooled; empty if `words` has them all */
+    size_t page;  /* the one that `words` has */
 } tally;
 
 /* Spelling and looking up a label is slow, and few are different. So short ones are cached. */
@@ -30,6 +34,16 @@ typedef struct recent_label {
 } recent_label;
 
 enum { RECENT_LABELS = 251 };
+
+/* Where memory must not grow, labels are refused past this. It leaves each class a few spellings.
+ */
+#define MOST_SPELLINGS (4 * PLA_MAX_CLASSES)
+
+/* The indexes in rows of pairs. */
+typedef struct extent {
+    bool has_zero;
+    size_t end; /* the greatest plus 1, or 0 if there are none */
+} extent;
 
 typedef struct frame {
     table *table;
@@ -42,7 +56,17 @@ typedef struct frame {
     dictionary spellings; /* of the labels */
     tally **tallies;      /* for each slot, NULL while it has only numbers */
     bool tallied;
+    size_t word_bytes; /* of the words that were new in the rows at hand */
     bool ended;
+    extent indexes;
+
+    size_t count;        /* of all the rows so far; `rows` has those at hand */
+    size_t before;       /* the rows before those */
+    size_t lines_before; /* of earlier files, from which a frame's lines count on */
+    bool spools;         /* see batches.h */
+    spool spool;
+    buffer batches;    /* spooled */
+    buffer renumbered; /* int32_t: each spelling's number in the frame that this is a part of */
 
     buffer categories; /* size_t: the columns that are wished to be */
     size_t empty_line; /* of bare separators, with no row after it yet */
@@ -53,11 +77,37 @@ typedef struct frame {
     recent_label recent[RECENT_LABELS];
 } frame;
 
+/* The row after those at hand. */
+static inline size_t frame_end(const frame *f)
+{
+    return f->before + f->rows.count;
+}
+
+/* What the rows at hand take, with the words that they brought. */
+static inline size_t frame_bytes(const frame *f)
+{
+    const rows *r = &f->rows;
+    return r->values.size + r->starts.size + r->columns.size + r->labels.size + r->lines.size +
+           f->word_bytes;
+}
+
+static inline size_t tally_bytes(const tally *t)
+{
+    return t ? t->words.words.bytes.size + t->words.words.ends.size +
+                   t->words.capacity * sizeof *t->words.slots
+             : 0;
+}
+
+static inline pla_error *frame_error(const frame *f)
+{
+    return f->table->source.error;
+}
+
 /* Refuses the row at `gap_line` if it comes before `line`. Whether an earlier missing value is an
  * error is known only once its column is decided, and the first fault is the one to report. */
 pla_status pla_frame_check_gaps(const frame *f, size_t line);
 
-/* Forgets the rows and their words. */
+/* Forgets the rows at hand and their words. */
 void pla_frame_clear(frame *f);
 void pla_frame_free(frame *f);
 
@@ -67,6 +117,14 @@ pla_status pla_frame_add_word(frame *f, size_t column, span text, bool literal, 
 
 /* A column's tally, which is made if it has none. NULL if memory is short. */
 tally *pla_frame_tally(frame *f, size_t column);
+
+/* Completes the adding of a new word. Fails if memory is short. */
+bool pla_frame_add_kind(frame *f, tally *t, span word, word_kind kind);
+
+static inline size_t tally_cells(const tally *t)
+{
+    return t->cells[WORD_GAP] + t->cells[WORD_TRUTH] + t->cells[WORD_OTHER];
+}
 
 static inline void tally_count(tally *t, word_kind kind, size_t line)
 {

@@ -34,7 +34,7 @@ static pla_status add_odd_cell(frame *f, const record *row, size_t column, doubl
         return PLA_OK;
     tally *t = pla_frame_tally(f, column);
     if (t && t->doubtful++ == 0)
-        t->doubtful_line = row->line;
+        t->doubtful_line = f->lines_before + row->line;
     return t ? PLA_OK : frame_out_of_memory(f);
 }
 
@@ -52,7 +52,7 @@ static pla_status find_label(frame *f, span text, bool literal, size_t line, int
             return frame_out_of_memory(f);
         *label = (int32_t)(spelling == NOT_FOUND ? f->spellings.words.count - 1 : spelling);
     } else if (f->missing == PLA_MISSING_ERROR && !f->gap_line) {
-        f->gap_line = line;
+        f->gap_line = f->lines_before + line;
     }
     return PLA_OK;
 }
@@ -164,6 +164,11 @@ static pla_status add_pairs_row(frame *f, const record *row)
         !buffer_append(&r->columns, row->indexes, row->stored * sizeof *row->indexes) ||
         !buffer_append(&r->starts, &end, sizeof end))
         return frame_out_of_memory(f);
+    if (row->stored) {
+        size_t last = row->indexes[row->stored - 1];
+        f->indexes.has_zero |= row->indexes[0] == 0;
+        f->indexes.end = last >= f->indexes.end ? last + 1 : f->indexes.end;
+    }
     return f->labelled ? add_pairs_label(f, row) : PLA_OK;
 }
 
@@ -207,7 +212,7 @@ static pla_status convert_elements(frame *f, const record *row, void *values)
                               pla_table_place(t, row->line, j).text);
             if (!pla_frame_tally(f, j))
                 return frame_out_of_memory(f);
-            tally_count(f->tallies[slot], WORD_GAP, row->line);
+            tally_count(f->tallies[slot], WORD_GAP, f->lines_before + row->line);
             value = NAN;
         }
         if (type == PLA_F64)
@@ -280,7 +285,7 @@ static pla_status use_in_place(frame *f)
     t->mapping = NULL;
     for (; f->labelled && r->count < count; r->count++)
         TRY(add_element_label(f, whole + r->count * row_size, r->count + 1));
-    r->count = count;
+    r->count = f->count = count;
     f->ended = true;
     return PLA_OK;
 }
@@ -314,6 +319,13 @@ pla_status pla_gather_start(frame *f)
         if (f->plan->wishes[j] == WISH_CATEGORY && f->plan->slots[j] != NO_SLOT &&
             !buffer_append(&f->categories, &j, sizeof j))
             return frame_out_of_memory(f);
+    return pla_gather_resume(f);
+}
+
+pla_status pla_gather_resume(frame *f)
+{
+    const table *t = f->table;
+    memset(f->recent, 0, sizeof f->recent); /* another array's bytes may mean other labels */
     return t->kind == TABLE_OF_ELEMENTS && t->columns ? start_elements(f) : PLA_OK;
 }
 
@@ -322,22 +334,23 @@ static pla_status add_row(frame *f, const record *row)
     const table *t = f->table;
     if (f->empty_line && !f->gap_line)
         f->gap_line = f->empty_line;
-    if (f->rows.count == PLA_MAX_ROWS)
+    if (f->count == PLA_MAX_ROWS && !t->hints.streamed)
         return REFUSE_AS(PLA_ERROR_LIMIT, &t->source, 0, "more rows than the limit of %zu",
                          PLA_MAX_ROWS);
     if (t->kind == TABLE_OF_TEXT)
         TRY(add_text_row(f, row));
     else
         TRY(t->kind == TABLE_OF_PAIRS ? add_pairs_row(f, row) : add_elements_row(f, row));
-    if (!buffer_append(&f->rows.lines, &row->line, sizeof row->line))
+    if (!buffer_append(&f->rows.lines, &(size_t){f->lines_before + row->line}, sizeof row->line))
         return frame_out_of_memory(f);
     f->rows.count++;
+    f->count++;
     return PLA_OK;
 }
 
 pla_status pla_gather(frame *f, size_t most, size_t bytes)
 {
-    while (!f->ended && f->rows.count < most && f->rows.values.size < bytes) {
+    while (!f->ended && f->rows.count < most && frame_bytes(f) < bytes) {
         record row;
         TRY(f->table->next(f->table, &row));
         f->ended = row.count == 0;

@@ -7,7 +7,10 @@
 /* Prepares a frame whose first five fields are set. It must be freed even if this fails. */
 pla_status pla_gather_start(frame *f);
 
-/* Adds rows until the file ends, or there are `most`, or their values take `bytes`. */
+/* Prepares it for the rows of another table, with the same columns. */
+pla_status pla_gather_resume(frame *f);
+
+/* Adds rows until the file ends, or those at hand number `most` or take `bytes`. */
 pla_status pla_gather(frame *f, size_t most, size_t bytes);
 
 #endif

@@ -46,7 +46,7 @@ static const char *resemblance(const frame *f)
         least = fmin(least, value);
         most = fmax(most, value);
     }
-    bool unique = hardly_repeat(count, f->rows.count);
+    bool unique = hardly_repeat(count, f->count);
     bool varied = count > (unique ? FEW_VALUES : MANY_VALUES);
     bool chosen = f->plan->chosen || f->table->kind == TABLE_OF_PAIRS;
     /* Numbers that stand for classes are close together. */
@@ -66,7 +66,7 @@ static shown mention_empty(const frame *f)
     shown result = {""};
     for (size_t slot = 0; slot < f->plan->width && !*result.text; slot++) {
         const tally *odd = f->tallies[slot];
-        if (odd && odd->cells[WORD_GAP] == f->rows.count)
+        if (odd && odd->cells[WORD_GAP] == f->count)
             (void)snprintf(result.text, sizeof result.text,
                            " (column %zu is empty, and is left out as by --ignore %zu)",
                            odd->column + 1, odd->column + 1);
@@ -92,6 +92,14 @@ static pla_status refuse_comments(const frame *f)
     return PLA_OK;
 }
 
+pla_status pla_label_refuse_many(const frame *f)
+{
+    return REFUSE_AS(PLA_ERROR_LIMIT, &f->table->source, 0,
+                     "the labels take more values than the limit of %zu classes; choose others "
+                     "with --label or --labels",
+                     PLA_MAX_CLASSES);
+}
+
 pla_status pla_label_check(const frame *f)
 {
     const table *t = f->table;
@@ -115,8 +123,8 @@ pla_status pla_label_check(const frame *f)
     return REFUSE_AS(count > PLA_MAX_CLASSES ? PLA_ERROR_LIMIT : PLA_ERROR_DATA, &t->source, 0,
                      "%s has %zu different values in %zu rows, and looks like %s, not like "
                      "classes%s; %s%s",
-                     paired ? "the label" : pla_table_column(t, label).text, count, f->rows.count,
-                     kind, mention_empty(f).text,
+                     paired ? "the label" : pla_table_column(t, label).text, count, f->count, kind,
+                     mention_empty(f).text,
                      paired ? "if they are classes, give them with --labels" : advice.text,
                      insist.text);
 }

@@ -13,21 +13,27 @@ typedef struct integers {
     size_t distinct;
 } integers;
 
-/* This sorts the column. Fails if memory is short. */
-bool pla_profile_integers(const frame *f, size_t slot, integers *found);
+pla_status pla_profile_integers(frame *f, size_t slot, integers *found);
 
-/* False if the column cannot hold consecutive whole numbers, in any order. An ordinary column shows
- * that within a few rows, by a fraction, a repeat or a leap. */
-bool pla_profile_may_count(const frame *f, size_t slot);
+/* Of a column's words, its missing values aside. */
+typedef struct vocabulary {
+    size_t distinct;
+    bool has_units; /* each is a number with a currency sign or the same unit, as "$5" or "12 kg" */
+} vocabulary;
 
-/* The median size of a column's numbers in a spread of its rows. Other cells count as 0. */
-double pla_profile_typical_size(const frame *f, size_t slot);
+pla_status pla_profile_words(frame *f, tally *t, vocabulary *found);
 
-/* How many values a column has in a spread of its rows, counted up to `most`, at most 32. */
+/* For each slot, false if it cannot hold consecutive whole numbers, in any order. An ordinary
+ * column shows that within a few rows, by a fraction, a repeat or a leap. */
+pla_status pla_profile_may_count(frame *f, bool *may);
+
+/* For each of the first `slots`, the median size of its numbers in a spread of the rows. Other
+ * cells count as 0. */
+pla_status pla_profile_typical_sizes(frame *f, size_t slots, double *typical);
+
+/* How many values a column has in a spread of the rows at hand, counted up to `most`, at most 32.
+ */
 size_t pla_profile_few_values(const frame *f, size_t slot, size_t most);
-
-/* Whether every word is a number with a currency sign or the same unit, as "$5" or "12 kg". */
-bool pla_profile_has_units(const tally *t);
 
 /* Whether a name such as "id", "user_id", "PassengerId" or "Row number" says so. */
 bool pla_profile_names_identifier(span name);

@@ -21,13 +21,20 @@ enum {
 };
 
 /* Whether the first column of a file without a header is far larger than any other. */
-static bool leads_and_dwarfs(const frame *f, size_t column)
+static pla_status find_dwarfing(frame *f, bool *dwarfs)
 {
-    double size = column == 0 && !f->table->names.count ? pla_profile_typical_size(f, 0) : 0;
-    bool dwarfs = size >= LEAST_RECORD_NUMBER && f->plan->width > 1;
-    for (size_t slot = 1; dwarfs && slot < f->plan->width; slot++)
-        dwarfs = size > DWARFING_RATIO * pla_profile_typical_size(f, slot);
-    return dwarfs;
+    size_t width = f->plan->width;
+    double first = 0;
+    TRY(pla_profile_typical_sizes(f, 1, &first));
+    if (first < LEAST_RECORD_NUMBER || width < 2)
+        return PLA_OK;
+    double *sizes = calloc(width, sizeof *sizes);
+    pla_status status = sizes ? pla_profile_typical_sizes(f, width, sizes) : frame_out_of_memory(f);
+    *dwarfs = status == PLA_OK;
+    for (size_t slot = 1; *dwarfs && slot < width; slot++)
+        *dwarfs = first > DWARFING_RATIO * sizes[slot];
+    free(sizes);
+    return status;
 }
 
 /* Unix times from 2001 to 2033, in seconds or a thousandth, millionth or billionth of one. */
@@ -59,37 +66,35 @@ static bool are_record_numbers(const integers *n, size_t rows)
 /* What the rules know of a column. */
 typedef struct facts {
     size_t numbers, truths, words; /* cells */
-    size_t values;                 /* different words */
-    bool doubtful_mark, has_units;
+    vocabulary vocabulary;
+    bool doubtful_mark;
     bool named_id;
     bool leads_and_dwarfs;
     integers integers;
 } facts;
 
-static bool find_facts(const frame *f, size_t column, facts *c)
+static pla_status find_facts(frame *f, size_t column, const bool *may_count, facts *c)
 {
     const table *t = f->table;
     size_t slot = (size_t)f->plan->slots[column];
-    const tally *odd = f->tallies[slot];
-    *c = (facts){.numbers = f->rows.count,
+    tally *odd = f->tallies[slot];
+    *c = (facts){.numbers = f->count,
                  .named_id =
-                     t->names.count && pla_profile_names_identifier(names_at(&t->names, column)),
-                 .leads_and_dwarfs = leads_and_dwarfs(f, column)};
+                     t->names.count && pla_profile_names_identifier(names_at(&t->names, column))};
+    if (column == 0 && !t->names.count)
+        TRY(find_dwarfing(f, &c->leads_and_dwarfs));
     if (odd) {
         c->truths = odd->cells[WORD_TRUTH];
         c->words = odd->cells[WORD_OTHER];
-        c->numbers -= odd->cells[WORD_GAP] + c->truths + c->words;
-        for (size_t word = 0; word < odd->words.words.count; word++)
-            c->values += tally_kind(odd, word) != WORD_GAP;
-        c->has_units = pla_profile_has_units(odd);
+        c->numbers -= tally_cells(odd);
+        TRY(pla_profile_words(f, odd, &c->vocabulary));
         /* "1.500" is a fraction if others show the mark, or if all are written so. */
         c->doubtful_mark = odd->doubtful && t->notation.mark != '.' &&
                            (t->notation.mark || odd->doubtful < c->numbers);
     }
-    bool suspect =
-        f->plan->wishes[column] == WISH_NONE &&
-        (c->named_id || c->words || c->leads_and_dwarfs || pla_profile_may_count(f, slot));
-    return !suspect || pla_profile_integers(f, slot, &c->integers);
+    bool suspect = f->plan->wishes[column] == WISH_NONE &&
+                   (c->named_id || c->words || c->leads_and_dwarfs || may_count[slot]);
+    return suspect && c->numbers ? pla_profile_integers(f, slot, &c->integers) : PLA_OK;
 }
 
 /* The rules, in order. The first that applies decides. */
@@ -98,7 +103,7 @@ static int decide_column(const facts *c, wish asked, size_t rows)
     const integers *n = &c->integers;
     size_t filled = c->numbers + c->truths + c->words;
     bool whole = n->all || !c->numbers;
-    bool unique = whole && hardly_repeat(c->values + n->distinct, filled);
+    bool unique = whole && hardly_repeat(c->vocabulary.distinct + n->distinct, filled);
     bool mostly_words = c->words && whole && c->words + c->truths > c->numbers;
     if (asked == WISH_CATEGORY)
         return PLA_COLUMN_CATEGORY;
@@ -110,12 +115,12 @@ static int decide_column(const facts *c, wish asked, size_t rows)
         return PLA_COLUMN_EMPTY;
     if (c->named_id && unique && !c->truths)
         return PLA_COLUMN_IDENTIFIER;
-    if (mostly_words && c->has_units)
+    if (mostly_words && c->vocabulary.has_units)
         return UNITS;
-    if (unique && c->values > (mostly_words ? FEW_VALUES : MANY_VALUES) &&
-        c->words * STRAY_IS_ONE_IN >= filled && !c->has_units)
+    if (unique && c->vocabulary.distinct > (mostly_words ? FEW_VALUES : MANY_VALUES) &&
+        c->words * STRAY_IS_ONE_IN >= filled && !c->vocabulary.has_units)
         return PLA_COLUMN_IDENTIFIER;
-    if (mostly_words && n->distinct <= c->values)
+    if (mostly_words && n->distinct <= c->vocabulary.distinct)
         return PLA_COLUMN_CATEGORY;
     if (c->words || (c->truths && c->numbers))
         return STRAY_WORD;
@@ -126,7 +131,7 @@ static int decide_column(const facts *c, wish asked, size_t rows)
     return PLA_COLUMN_NUMBER;
 }
 
-pla_status pla_rules_decide(const frame *f, uint8_t *roles)
+static pla_status decide(frame *f, const bool *may_count, uint8_t *roles)
 {
     const table *t = f->table;
     const plan *p = f->plan;
@@ -134,14 +139,14 @@ pla_status pla_rules_decide(const frame *f, uint8_t *roles)
     bool any_feature = false;
     for (size_t j = 0; j < t->columns; j++) {
         facts c;
-        if (j == p->label)
+        if (j == p->label) {
             roles[j] = PLA_COLUMN_LABEL;
-        else if (p->slots[j] == NO_SLOT)
+        } else if (p->slots[j] == NO_SLOT) {
             roles[j] = p->wishes[j] == WISH_IGNORE ? PLA_COLUMN_IGNORED : PLA_COLUMN_ROW_NAMES;
-        else if (find_facts(f, j, &c))
-            roles[j] = (uint8_t)decide_column(&c, (wish)p->wishes[j], f->rows.count);
-        else
-            return source_out_of_memory(&t->source);
+        } else {
+            TRY(find_facts(f, j, may_count, &c));
+            roles[j] = (uint8_t)decide_column(&c, (wish)p->wishes[j], f->count);
+        }
         undecided |= roles[j] >= STRAY_WORD;
         any_feature |= roles[j] < PLA_COLUMN_LABEL;
     }
@@ -154,4 +159,14 @@ pla_status pla_rules_decide(const frame *f, uint8_t *roles)
         roles[j] = roles[j] == PLA_COLUMN_COUNTER ? PLA_COLUMN_NUMBER : roles[j];
     }
     return any_feature || counted ? PLA_OK : pla_doubts_refuse_featureless(t, roles);
+}
+
+pla_status pla_rules_decide(frame *f, uint8_t *roles)
+{
+    bool *may_count = calloc(f->plan->width + 1, sizeof *may_count);
+    pla_status status = may_count ? pla_profile_may_count(f, may_count) : frame_out_of_memory(f);
+    if (status == PLA_OK)
+        status = decide(f, may_count, roles);
+    free(may_count);
+    return status;
 }

@@ -18,6 +18,6 @@ static inline bool hardly_repeat(size_t values, size_t cells)
 }
 
 /* Gives each column of a frame its pla_column_role, or refuses all that the rules cannot tell. */
-pla_status pla_rules_decide(const frame *f, uint8_t *roles);
+pla_status pla_rules_decide(frame *f, uint8_t *roles);
 
 #endif

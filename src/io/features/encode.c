@@ -1,5 +1,6 @@
 #include "io/features/encode.h"
 
+#include "io/columns/batches.h"
 #include "io/labels.h"
 
 #include <math.h>
@@ -43,18 +44,42 @@ static size_t find_value(const category *c, span word, char mark)
     return pla_dictionary_find(&c->values, (span){text, pla_format_double(value, text)});
 }
 
-/* A column that proved to be a category may have had a few numbers, which now become words. */
-static pla_status spell_numbers(frame *f, size_t column)
+static pla_status add_value(const frame *f, span word, dictionary *values)
 {
-    rows *r = &f->rows;
-    for (size_t i = 0; i < r->count; i++) {
-        size_t at = pla_rows_find(r, i, (size_t)f->plan->slots[column]);
-        double *value = at == SIZE_MAX ? NULL : (double *)r->values.data + at;
+    char text[PLA_DOUBLE_TEXT];
+    span value = spell_value(word, f->table->notation.mark, text);
+    if (f->missing == PLA_MISSING_DROP && span_equal(value, span_of(MISSING_VALUE)))
+        return PLA_OK;
+    return dictionary_intern(values, value) != NOT_FOUND ? PLA_OK : frame_out_of_memory(f);
+}
+
+/* A column that proved to be a category may have had a few numbers, which are values too. */
+static pla_status add_numbers(frame *f, size_t slot, dictionary *values)
+{
+    for (size_t row = 0; row < f->count; row++) {
+        TRY(pla_batches_seek(f, row));
+        size_t at = pla_rows_find(&f->rows, row - f->before, slot);
+        double value = at == SIZE_MAX ? NAN : ((const double *)f->rows.values.data)[at];
         char text[PLA_DOUBLE_TEXT];
-        if (value && !isnan(*value))
-            TRY(pla_frame_add_word(f, column, (span){text, pla_format_double(*value, text)}, true,
-                                   rows_line(r, i), value));
+        if (!isnan(value))
+            TRY(add_value(f, (span){text, pla_format_double(value, text)}, values));
     }
+    return PLA_OK;
+}
+
+static pla_status collect_values(frame *f, size_t column, dictionary *values)
+{
+    size_t slot = (size_t)f->plan->slots[column];
+    tally *t = f->tallies[slot];
+    for (size_t page = 0; t && page < tally_pages(t); page++) {
+        TRY(pla_batches_seek_page(f, t, page));
+        for (size_t word = 0; word < t->words.words.count; word++)
+            TRY(add_value(f, names_at(&t->words.words, word), values));
+    }
+    if (t && f->plan->wishes[column] != WISH_CATEGORY && tally_cells(t) < f->count)
+        TRY(add_numbers(f, slot, values));
+    if (!values->words.count && !pla_dictionary_add(values, span_of(MISSING_VALUE)))
+        return frame_out_of_memory(f);
     return PLA_OK;
 }
 
@@ -64,42 +89,33 @@ static int compare_texts(const void *left, const void *right)
 }
 
 /* Lists a column's values in the order of their bytes, so that the order of rows plays no part. */
-static bool list_values(const frame *f, const tally *t, names *values)
+static bool sort_values(const names *distinct, names *values)
 {
-    dictionary distinct = {0};
-    bool done = true;
-    for (size_t word = 0; t && done && word < t->words.words.count; word++) {
-        char text[PLA_DOUBLE_TEXT];
-        span value = spell_value(names_at(&t->words.words, word), f->table->notation.mark, text);
-        if (f->missing != PLA_MISSING_DROP || !span_equal(value, span_of(MISSING_VALUE)))
-            done = dictionary_intern(&distinct, value) != NOT_FOUND;
-    }
-    if (done && !distinct.words.count)
-        done = pla_dictionary_add(&distinct, span_of(MISSING_VALUE));
-    size_t count = distinct.words.count;
-    const char **sorted = done ? (const char **)malloc((count + 1) * sizeof *sorted) : NULL;
-    done = sorted != NULL;
+    size_t count = distinct->count;
+    const char **sorted = (const char **)malloc((count + 1) * sizeof *sorted);
+    bool done = sorted != NULL;
     for (size_t k = 0; done && k < count; k++)
-        sorted[k] = names_at(&distinct.words, k).start;
+        sorted[k] = names_at(distinct, k).start;
     if (done)
         qsort((void *)sorted, count, sizeof *sorted, compare_texts);
     for (size_t k = 0; done && k < count; k++)
         done = pla_names_add(values, span_of(sorted[k]));
     free((void *)sorted);
-    pla_dictionary_free(&distinct);
     return done;
 }
 
 static pla_status add_category(frame *f, size_t column, pla_schema *schema)
 {
+    dictionary distinct = {0};
     names values = {0};
-    if (f->plan->wishes[column] != WISH_CATEGORY)
-        TRY(spell_numbers(f, column));
-    bool done = list_values(f, f->tallies[f->plan->slots[column]], &values) &&
-                pla_schema_add_category(schema, column, &values);
+    pla_status status = collect_values(f, column, &distinct);
+    if (status == PLA_OK && !(sort_values(&distinct.words, &values) &&
+                              pla_schema_add_category(schema, column, &values)))
+        status = frame_out_of_memory(f);
     schema->features += values.count;
+    pla_dictionary_free(&distinct);
     pla_names_free(&values);
-    return done ? PLA_OK : source_out_of_memory(&f->table->source);
+    return status;
 }
 
 pla_status pla_encode_layout(frame *f, const uint8_t *roles, pla_schema *schema)
@@ -156,8 +172,9 @@ static double meaning_in_category(const encoder *e, const frame *f, const catego
     return found == NOT_FOUND ? UNSEEN : (double)found;
 }
 
-static pla_status find_meanings(const encoder *e, const frame *f, const tally *t, route *way)
+static pla_status find_meanings(const encoder *e, frame *f, tally *t, route *way)
 {
+    TRY(pla_batches_seek_words(f, t));
     const names *words = &t->words.words;
     way->meanings = malloc((words->count + 1) * sizeof *way->meanings);
     if (!way->meanings)
@@ -174,7 +191,7 @@ static pla_status find_meanings(const encoder *e, const frame *f, const tally *t
     return PLA_OK;
 }
 
-static pla_status find_routes(const encoder *e, const frame *f, route *routes)
+static pla_status find_routes(const encoder *e, frame *f, route *routes)
 {
     const category *next = e->schema->categories.data;
     size_t left = schema_categories(e->schema);
@@ -205,11 +222,15 @@ static pla_status resolve_words(encoder *e, frame *f, const route *routes)
         for (size_t start = rows_start(r, i), at = start; at < rows_start(r, i + 1); at++) {
             double value = value_at(r->type, r->values.data, at);
             size_t slot = rows_feature(r, at, start);
-            if (!isnan(value) || !routes[slot].meanings)
+            const route *way = &routes[slot];
+            char text[PLA_DOUBLE_TEXT];
+            if (!way->meanings || !(isnan(value) || way->category))
                 continue;
-            if (value_as_word(value) != NOT_FOUND)
-                value = ((double *)r->values.data)[at] =
-                    routes[slot].meanings[value_as_word(value)];
+            if (!isnan(value))
+                value = ((double *)r->values.data)[at] = meaning_in_category(
+                    e, f, way->category, (span){text, pla_format_double(value, text)});
+            else if (value_as_word(value) != NOT_FOUND)
+                value = ((double *)r->values.data)[at] = way->meanings[value_as_word(value)];
             e->unseen += value == UNSEEN;
             if (isnan(value) && r->gaps++ == 0)
                 TRY(pla_encode_check_gap(e, f, rows_line(r, i), f->tallies[slot]->column));
@@ -270,12 +291,17 @@ static bool spread_row(const rows *from, size_t row, const route *routes, rows *
     return dense || pla_rows_end_sparse(to);
 }
 
+bool pla_encode_is_sparse(const pla_schema *schema)
+{
+    return schema->features > ALWAYS_DENSE &&
+           schema->features > MOST_GROWTH * schema_inputs(schema);
+}
+
 /* Gives each value of a category a feature of its own. */
 static bool spread(const rows *from, const route *routes, const pla_schema *schema, rows *to)
 {
     size_t features = schema->features;
-    bool sparse =
-        from->sparse || (features > ALWAYS_DENSE && features > MOST_GROWTH * schema_inputs(schema));
+    bool sparse = from->sparse || pla_encode_is_sparse(schema);
     if (!pla_rows_start(to, features, sparse) ||
         !buffer_append(&to->lines, from->lines.data, from->lines.size) ||
         !buffer_append(&to->labels, from->labels.data, from->labels.size))

@@ -19,6 +19,9 @@ pla_status pla_encode_layout(frame *f, const uint8_t *roles, pla_schema *schema)
  * in the frame if they can, and otherwise go to `spare`. `*result` says which. */
 pla_status pla_encode(encoder *e, frame *f, rows *spare, rows **result);
 
+/* Whether dense rows become sparse in the features of a schema that has categories. */
+bool pla_encode_is_sparse(const pla_schema *schema);
+
 /* Refuses a missing value, unless it can be dropped or filled. */
 pla_status pla_encode_check_gap(const encoder *e, const frame *f, size_t line, size_t column);
 

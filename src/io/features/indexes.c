@@ -2,26 +2,6 @@
 
 #include <math.h>
 
-/* The indexes in some rows. */
-typedef struct extent {
-    bool has_zero;
-    size_t end; /* the greatest plus 1, or 0 if there are none */
-} extent;
-
-static extent measure(const rows *r)
-{
-    const uint32_t *indexes = r->columns.data;
-    extent found = {0};
-    for (size_t i = 0; i < r->count; i++) {
-        size_t end = rows_start(r, i + 1);
-        if (rows_start(r, i) == end)
-            continue;
-        found.has_zero |= indexes[rows_start(r, i)] == 0;
-        found.end = indexes[end - 1] >= found.end ? (size_t)indexes[end - 1] + 1 : found.end;
-    }
-    return found;
-}
-
 static size_t first_index(pla_index_base base)
 {
     return base != PLA_INDEX_BASE_0;
@@ -57,7 +37,7 @@ pla_status pla_indexes_widen(const frame *f, pla_schema *schema, pla_index_base 
                              size_t *shift)
 {
     const source *in = &f->table->source;
-    extent found = measure(&f->rows);
+    extent found = f->indexes;
     *shift = 0;
     if (!schema->libsvm) {
         TRY(settle_base(in, schema, found, base));
@@ -124,7 +104,7 @@ pla_status pla_indexes_encode(const encoder *e, frame *f, pla_index_base *base)
 {
     const pla_schema *schema = e->schema;
     rows *r = &f->rows;
-    extent found = measure(r);
+    extent found = f->indexes;
     if (!schema->libsvm)
         TRY(settle_base(&f->table->source, schema, found, base));
     TRY(check_base(&f->table->source, found, *base));

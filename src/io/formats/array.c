@@ -118,7 +118,7 @@ static pla_status reach_elements(table *t)
     source *file = &t->source;
     bool scattered = t->shape.fortran && a->rows > 0 && t->columns > 1;
     file->start += t->shape.offset;
-    if (file->can_map && (scattered || !t->hints.streamed)) {
+    if (file->can_map && (scattered || !t->hints.unmapped)) {
         void *mapping = mmap(NULL, file->length, PROT_READ, MAP_PRIVATE, file->descriptor, 0);
         if (mapping != MAP_FAILED) {
             t->mapping = mapping;

@@ -103,6 +103,31 @@ static pla_status next_row(table *t, record *row)
     return PLA_OK;
 }
 
+static bool fork_table(table *copy)
+{
+    const delimited *d = copy->state;
+    delimited *own = table_start(copy, sizeof *own, next_row, release);
+    if (!own || !(own->numeric = malloc(copy->columns + 1)))
+        return false;
+    memcpy(own->numeric, d->numeric, copy->columns);
+    own->sample.delimiter = d->sample.delimiter;
+    own->sample.width = d->sample.width;
+    own->measured = d->measured;
+    copy->hints.streamed = true; /* the end of a piece is not that of the file */
+    return true;
+}
+
+static void join_table(table *t, table *copy)
+{
+    delimited *d = t->state;
+    delimited *piece = copy->state;
+    if (piece->rows)
+        d->total_line = piece->total_line ? t->source.line + piece->total_line : 0;
+    d->rows += piece->rows;
+    d->totals += piece->totals;
+    piece->rows = piece->totals = 0;
+}
+
 static pla_status no_rows(table *t, record *row)
 {
     *row = (record){.line = t->source.line};
@@ -200,6 +225,8 @@ pla_status pla_delimited_open(table *t)
         return REFUSE(&t->source, d->first_line, "%s", s->rows[found.first].fault);
     t->next = next_row;
     t->peek = peek;
+    t->fork = fork_table;
+    t->join = join_table;
     t->columns = count_columns(&t->hints, s, &found);
     t->padded = t->columns < s->width;
     t->notation = pla_dialect_notation(s, found.first, &t->hints);

@@ -172,10 +172,15 @@ static pla_status next_row(table *t, record *row)
     return read_pairs(t, at < end ? at : end, end, row);
 }
 
+static bool fork_table(table *copy)
+{
+    return table_start(copy, sizeof(libsvm), next_row, release) != NULL;
+}
+
 pla_status pla_libsvm_open(table *t)
 {
     t->kind = TABLE_OF_PAIRS;
     t->sparse = true;
-    return table_start(t, sizeof(libsvm), next_row, release) ? PLA_OK
-                                                             : source_out_of_memory(&t->source);
+    t->fork = fork_table;
+    return fork_table(t) ? PLA_OK : source_out_of_memory(&t->source);
 }

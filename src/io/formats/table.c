@@ -44,8 +44,10 @@ shown pla_table_place(const table *t, size_t line, size_t column)
 {
     shown result;
     bool whole = column == SIZE_MAX;
-    (void)snprintf(result.text, sizeof result.text, "%s %zu%s%.200s",
-                   t->kind == TABLE_OF_ELEMENTS ? "row" : "line", line, whole ? "" : ", ",
+    const char *file = t->files ? joined_files_locate(t->files, &line) : NULL;
+    (void)snprintf(result.text, sizeof result.text, "%s %zu%s%.150s%s%.130s",
+                   t->kind == TABLE_OF_ELEMENTS ? "row" : "line", line, file ? " of " : "",
+                   file ? file : "", whole ? "" : ", ",
                    whole ? "" : pla_table_column(t, column).text);
     return result;
 }

@@ -59,9 +59,34 @@ typedef struct hints {
     pla_header header;
     bool is_list;  /* it should have one column */
     bool streamed; /* each row is answered and then forgotten */
+    bool unmapped; /* an array should be read row by row */
 
     earlier_file earlier;
 } hints;
+
+/* Files that are read as one table. Their lines are numbered on, from one to the next. */
+typedef struct joined_files {
+    names names;
+    buffer starts; /* size_t: the lines before each */
+} joined_files;
+
+/* The name of the file that has a line, which becomes its number there. NULL if there are none. */
+static inline const char *joined_files_locate(const joined_files *files, size_t *line)
+{
+    const size_t *starts = files->starts.data;
+    size_t k = files->starts.size / sizeof *starts;
+    while (k && starts[k - 1] >= *line)
+        k--;
+    *line -= k ? starts[k - 1] : 0;
+    return k ? names_at(&files->names, k - 1).start : NULL;
+}
+
+static inline void joined_files_free(joined_files *files)
+{
+    pla_names_free(&files->names);
+    free(files->starts.data);
+    *files = (joined_files){0};
+}
 
 typedef struct table table;
 
@@ -76,6 +101,7 @@ struct table {
     bool padded;    /* empty columns follow the last */
     bool *nominal;  /* NULL, or for each column whether the file declares its values */
     notation notation;
+    const joined_files *files; /* set once the last of several has been read */
 
     shape shape;     /* of elements */
     size_t *offsets; /* of each column from the start of its row; NULL in C order */
@@ -84,6 +110,11 @@ struct table {
     pla_status (*next)(table *t, record *row);
     /* Before any `next`, gives one of the first few rows, or false past them. May be NULL. */
     bool (*peek)(const table *t, size_t index, record *row);
+    /* Gives a copy of the table a state of its own, for later pieces of the text. It fails if
+     * memory is short. `join` takes in what a copy learned from a piece that follows the table's
+     * last line. Either may be NULL. */
+    bool (*fork)(table *copy);
+    void (*join)(table *t, table *copy);
     void (*release)(void *state);
     void *state;
 };
@@ -107,6 +138,11 @@ static inline void *table_start(table *t, size_t size, pla_status (*next)(table 
     t->release = release;
     t->state = calloc(1, size);
     return t->state;
+}
+
+static inline bool table_is_empty(const table *t)
+{
+    return t->kind != TABLE_OF_PAIRS && !t->columns;
 }
 
 static inline span record_span(const record *row, size_t column)
