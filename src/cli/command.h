@@ -43,7 +43,7 @@ typedef struct settings {
 
     const char *test, *test_labels, *init, *trace;
     trace_by trace_by;
-    bool trace_weights, tune;
+    bool trace_weights, tune, stream;
     uint64_t repeat;
     pla_split split;
 

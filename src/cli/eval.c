@@ -171,17 +171,22 @@ static pla_status evaluate(evaluation *e, const settings *s, pla_error *error)
     const char *inputs[] = {s->operands[0], path, s->reading.labels_file};
     TRY(check_paths(inputs, LENGTH(inputs), NULL, 0, error));
     TRY(pla_model_load(s->operands[0], &e->model, &e->schema, error));
-    TRY(pla_dataset_read(path, &s->reading, e->schema, &e->dataset, error));
+    pla_read_options reading = s->reading;
+    reading.storage = PLA_STORAGE_ONCE;
+    TRY(pla_dataset_read(path, &reading, e->schema, &e->dataset, error));
     e->classes = pla_model_classes(e->model);
     TRY(pla_evaluator_create(e->model,
                              e->classes <= (s->json ? MOST_CLASSES_IN_JSON : MOST_CLASSES_PRINTED),
                              &e->evaluator, error));
-    TRY(blame(
-        path,
-        pla_evaluator_add(e->evaluator, pla_dataset_data(e->dataset), s->training.threads, error),
-        error));
     e->facts = (row_facts){path, .classes = e->classes};
-    count_rows(&e->facts, pla_dataset_data(e->dataset));
+    for (pla_data batch;;) {
+        TRY(pla_dataset_next(e->dataset, &batch, error));
+        if (!batch.x.rows)
+            break;
+        TRY(blame(path, pla_evaluator_add(e->evaluator, &batch, s->training.threads, error),
+                  error));
+        count_rows(&e->facts, &batch);
+    }
     count_cells(&e->facts, e->dataset);
     TRY(blame(path, pla_evaluator_metrics(e->evaluator, &e->metrics, error), error));
     if (s->json)

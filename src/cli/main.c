@@ -74,6 +74,7 @@ static pla_status run_command(const command *chosen, int argc, char **argv, pla_
     }
     TRY(select_backend(s.backend, error));
     fit_to_machine(chosen, &s.training);
+    s.reading.threads = s.training.threads;
     return chosen->run(&s, error);
 }
 

@@ -8,7 +8,8 @@ machine_sources = files('cgroup.c', 'machine.c', 'signals.c')
 
 pla_exe = executable('pla', machine_sources,
   'backends.c', 'border.c', 'eval.c', 'facts.c', 'files.c', 'frame.c', 'generate.c', 'main.c',
-  'notes.c', 'option_table.c', 'options.c', 'plane.c', 'plot.c', 'plot_boundary.c', 'plot_margins.c',
+  'measure.c', 'notes.c', 'option_table.c', 'options.c', 'plane.c', 'plot.c', 'plot_boundary.c',
+  'plot_margins.c',
   'plot_trace.c', 'plot_updates.c', 'points.c', 'predict.c', 'print.c', 'progress.c', 'rows.c',
   'scored.c', 'selection.c', 'spread.c', 'trace_read.c', 'trace_write.c', 'train.c',
   'train_report.c',

@@ -33,6 +33,8 @@ const option_entry OPTIONS[] = {
     {OPTIONS_TRAIN, "keep", "WEIGHTS", "auto (default), last, pocket or average",
      CHOICE(training.keep, KEEP_NAMES)},
     {OPTIONS_TRAIN, "init", "MODEL", "continue from this model; it may be the output", TEXT(init)},
+    {OPTIONS_TRAIN, "stream", NULL, "keep the rows on disk, and train in their order",
+     FLAG(stream)},
     {OPTIONS_TRAIN, "repeat", "N", "train with N seeds and summarize the runs",
      WHOLE(repeat, 1, 10000000)},
     {OPTIONS_TRAIN, "trace", "FILE", "write the course of training, as CSV", TEXT(trace)},

@@ -204,6 +204,8 @@ static pla_status settle_rule(settings *s, pla_error *error)
         return MISUSE(error, "--l1-ratio needs --penalty elasticnet");
     if (o->early_stopping > 0 && !was_given(s, "patience"))
         o->patience = USUAL_PATIENCE;
+    if (s->stream && !was_given(s, "order"))
+        o->order = PLA_ORDER_CYCLIC;
     return PLA_OK;
 }
 

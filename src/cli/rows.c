@@ -1,10 +1,8 @@
 #include "cli/rows.h"
 
-#include "cli/machine.h"
 #include "core/base/element.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 static size_t row_start(const pla_matrix *x, size_t row)
 {
@@ -60,23 +58,28 @@ void find_means(const pla_matrix *x, double *means)
             means[entry_feature(x, i, k)] += entry_value(x, i, k) * share;
 }
 
-bool scales_differ_widely(const pla_matrix *x)
+void sample_sizes(const pla_matrix *x, size_t first, size_t total, double *sizes)
 {
-    enum { SAMPLE = 500, WIDE_RATIO = 50, MANY_IS_ONE_IN = 10 };
-    double *sizes = allocate(x->features, sizeof *sizes);
-    double largest = 0;
-    for (size_t i = 0; i < x->rows; i += x->rows / SAMPLE + 1)
+    enum { SAMPLE = 500 };
+    const size_t step = total / SAMPLE + 1;
+    for (size_t i = (step - first % step) % step; i < x->rows; i += step)
         for (size_t k = 0; k < row_length(x, i); k++) {
             double *size = &sizes[entry_feature(x, i, k)];
             *size = fmax(*size, fabs(entry_value(x, i, k)));
-            largest = fmax(largest, *size);
         }
+}
+
+bool scales_differ_widely(const double *sizes, size_t features)
+{
+    enum { WIDE_RATIO = 50, MANY_IS_ONE_IN = 10 };
+    double largest = 0;
+    for (size_t j = 0; j < features; j++)
+        largest = sizes[j] > largest ? sizes[j] : largest;
     size_t used = 0;
     size_t tiny = 0;
-    for (size_t j = 0; j < x->features; j++) {
+    for (size_t j = 0; j < features; j++) {
         used += sizes[j] > 0;
         tiny += sizes[j] > 0 && sizes[j] < largest / WIDE_RATIO;
     }
-    free(sizes);
     return tiny * MANY_IS_ONE_IN > used;
 }

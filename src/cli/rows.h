@@ -13,7 +13,11 @@ double cell_value(const pla_matrix *x, size_t row, size_t feature);
 /* Sets each feature's mean. `means` starts as zeros. */
 void find_means(const pla_matrix *x, double *means);
 
-/* Whether, in a sample of the rows, many features are tiny beside the largest. */
-bool scales_differ_widely(const pla_matrix *x);
+/* Raises each feature's size to the largest in a sample of all `total` rows, of which these start
+ * with row `first`. */
+void sample_sizes(const pla_matrix *x, size_t first, size_t total, double *sizes);
+
+/* Whether many features are tiny beside the largest. */
+bool scales_differ_widely(const double *sizes, size_t features);
 
 #endif

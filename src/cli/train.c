@@ -2,20 +2,60 @@
 
 #include "cli/files.h"
 #include "cli/machine.h"
+#include "cli/measure.h"
 #include "cli/options.h"
 #include "cli/print.h"
 #include "cli/progress.h"
-#include "cli/rows.h"
 #include "cli/selection.h"
 #include "cli/trace.h"
 #include "core/base/options.h"
 
-#include <math.h>
 #include <stdlib.h>
 
 static bool stdout_is_taken(const settings *s)
 {
     return is_standard_output(s->output) || is_standard_output(s->trace);
+}
+
+static pla_status check_streamable(const settings *s, pla_error *error)
+{
+    const pla_options *o = &s->training;
+    const struct {
+        bool asked;
+        const char *option, *reason;
+    } needs[] = {
+        {o->order != PLA_ORDER_CYCLIC, "any --order but cyclic",
+         "it reads the rows as they come; shuffle the file beforehand"},
+        {o->keep == PLA_KEEP_POCKET, "--keep pocket", "that reads every row after each update"},
+        {o->batch, "--batch", "that holds an epoch's mistakes"},
+        {s->trace != NULL, "--trace", "that reads every row for each line"},
+        {s->repeat > 0, "--repeat", "the order has no seed"},
+        {s->split.fraction > 0, "--holdout", "that draws rows from the whole file; use --test"},
+        {s->split.folds > 0, "--folds", "that draws rows from the whole file; use --test"},
+        {o->early_stopping > 0, "--early-stopping", "that draws rows from the whole file"},
+        {s->tune, "--tune", "that draws rows from the whole file; tune on a part that fits"},
+    };
+    for (size_t i = 0; i < LENGTH(needs); i++)
+        if (needs[i].asked)
+            return MISUSE(error, "--stream cannot take %s, since %s", needs[i].option,
+                          needs[i].reason);
+    return PLA_OK;
+}
+
+static pla_status check_files(const settings *s, pla_error *error)
+{
+    const char *others[] = {s->init, s->reading.labels_file, s->test, s->test_labels};
+    const char *outputs[] = {s->output, s->trace};
+    const size_t count = LENGTH(others) + s->operand_count;
+    const char **inputs = (const char **)allocate(count, sizeof *inputs);
+    for (size_t i = 0; i < count; i++)
+        inputs[i] = i < LENGTH(others) ? others[i] : s->operands[i - LENGTH(others)];
+    /* The starting model may be replaced by the new model, but by nothing else. */
+    pla_status status = check_paths(inputs + 1, count - 1, outputs, LENGTH(outputs), error);
+    if (status == PLA_OK)
+        status = check_paths(inputs, count, &s->trace, 1, error);
+    free((void *)inputs);
+    return status;
 }
 
 static pla_status check_settings(const settings *s, pla_error *error)
@@ -34,18 +74,22 @@ static pla_status check_settings(const settings *s, pla_error *error)
     if (s->json && stdout_is_taken(s))
         return MISUSE(error, "--json needs standard output to itself");
 
-    const char *data[] = {s->operands[0], s->reading.labels_file, s->test, s->test_labels};
-    const char *outputs[] = {s->output, s->trace};
-    TRY(check_paths(data, LENGTH(data), outputs, LENGTH(outputs), error));
-    /* The starting model may be replaced by the new model, but by nothing else. */
-    const char *inputs[] = {s->init, data[0], data[1], data[2], data[3]};
-    return check_paths(inputs, LENGTH(inputs), &s->trace, 1, error);
+    if (s->stream)
+        TRY(check_streamable(s, error));
+    return check_files(s, error);
+}
+
+static pla_read_options reading_options(const settings *s)
+{
+    pla_read_options reading = s->reading;
+    reading.storage = s->stream ? PLA_STORAGE_SPOOL : PLA_STORAGE_MEMORY;
+    return reading;
 }
 
 static pla_status load_test_data(training_run *run, pla_error *error)
 {
     /* The training file's schema places the columns, wherever the test file has them. */
-    pla_read_options reading = run->s->reading;
+    pla_read_options reading = reading_options(run->s);
     reading.label = reading.ignore = reading.numeric = reading.categorical = NULL;
     reading.labels_file = run->s->test_labels;
     const pla_status status =
@@ -73,13 +117,11 @@ static pla_status load(training_run *run, pla_error *error)
 {
     const settings *s = run->s;
     const double start = now();
-    if (s->init) {
+    const pla_read_options reading = reading_options(s);
+    if (s->init)
         TRY(pla_model_load(s->init, &run->init, &run->init_schema, error));
-        TRY(pla_dataset_read_more(s->operands[0], &s->reading, run->init_schema, &run->init,
-                                  &run->train, error));
-    } else {
-        TRY(pla_dataset_read(s->operands[0], &s->reading, NULL, &run->train, error));
-    }
+    TRY(pla_dataset_read_files((const char *const *)s->operands, s->operand_count, &reading,
+                               run->init_schema, s->init ? &run->init : NULL, &run->train, error));
     const pla_schema *schema = pla_dataset_schema(run->train);
     if (pla_schema_classes(schema) == 1)
         return refuse_one_class(run, error);
@@ -98,7 +140,7 @@ static void stall_by_default(training_run *run)
     const settings *s = run->s;
     pla_options *o = &run->options;
     if (was_given(s, "max-epochs") || was_given(s, "patience") || o->max_updates || o->patience ||
-        s->tune || !scans(o) || pla_dataset_data(run->train)->x.rows < LEAST_ROWS_TO_STALL)
+        s->tune || !scans(o) || pla_dataset_rows(run->train) < LEAST_ROWS_TO_STALL)
         return;
     const size_t classes = pla_schema_classes(pla_dataset_schema(run->train));
     const bool alone = classes > 2 && o->multiclass == PLA_MULTICLASS_OVR;
@@ -106,57 +148,39 @@ static void stall_by_default(training_run *run)
     o->patience_updates = USUAL_PATIENCE_UPDATES / (alone ? classes : 1);
 }
 
+static pla_status next_batch(void *dataset, pla_data *batch, pla_error *error)
+{
+    return pla_dataset_next(dataset, batch, error);
+}
+
+static pla_status find_model(training_run *run, const pla_options *options, pla_error *error)
+{
+    const pla_schema *schema = pla_dataset_schema(run->train);
+    const pla_stream stream = {sizeof stream, pla_schema_features(schema),
+                               pla_schema_classes(schema), next_batch, run->train};
+    const pla_data *data = pla_dataset_data(run->train);
+    if (run->s->stream)
+        return pla_train_stream(&stream, options, &run->model, &run->trials->report, error);
+    if (run->s->repeat)
+        return pla_repeat(data, run->test ? pla_dataset_data(run->test) : NULL, options,
+                          (size_t)run->s->repeat, run->trials, &run->model, error);
+    return pla_train(data, options, &run->model, &run->trials->report, error);
+}
+
 static pla_status fit(training_run *run, pla_error *error)
 {
-    const pla_data *data = pla_dataset_data(run->train);
-    const pla_data *test = run->test ? pla_dataset_data(run->test) : NULL;
-    const size_t seeds = (size_t)run->s->repeat;
-    run->trials = allocate(seeds, sizeof *run->trials);
-
+    run->trials = allocate((size_t)run->s->repeat, sizeof *run->trials);
     progress_bar bar;
     const pla_options options = start_progress(&bar, "Training", run->options);
     const double start = now();
-    const pla_status status =
-        seeds ? pla_repeat(data, test, &options, seeds, run->trials, &run->model, error)
-              : pla_train(data, &options, &run->model, &run->trials->report, error);
+    const pla_status status = find_model(run, &options, error);
     run->train_seconds = now() - start;
     end_progress(&bar);
-    return blame(run->train_facts.name, status, error);
-}
-
-/* Gathers the facts of a dataset's rows, and counts the model's errors on them. */
-static pla_status measure(const training_run *run, const pla_dataset *dataset, row_facts *facts,
-                          size_t *errors, pla_error *error)
-{
-    const pla_data *data = pla_dataset_data(dataset);
-    facts->classes = pla_model_classes(run->model);
-    count_rows(facts, data);
-    count_cells(facts, dataset);
-    if (run->s->repeat) /* pla_repeat has counted them */
-        return PLA_OK;
-    return blame(facts->name,
-                 pla_evaluate(run->model, data, run->options.threads, errors, NULL, NULL, error),
-                 error);
-}
-
-static pla_status apply_theorem(training_run *run, pla_error *error)
-{
-    if (run->trials->report.stop != PLA_STOP_SEPARATED ||
-        !is_plain_rule(&run->options, NULL, pla_model_classifiers(run->model)))
-        return PLA_OK;
-    const size_t classifiers = pla_model_classifiers(run->model);
-    pla_convergence *each = allocate(classifiers, sizeof *each);
-    const pla_status status = pla_convergence_bound(run->model, pla_dataset_data(run->train),
-                                                    run->options.no_bias, each, error);
-    run->theorem = each[0];
-    for (size_t k = 1; k < classifiers; k++) {
-        run->theorem.margin = fmin(run->theorem.margin, each[k].margin);
-        run->theorem.bound = nextafter(run->theorem.bound + each[k].bound, INFINITY);
+    if (status == PLA_ERROR_MEMORY && !run->s->stream) {
+        const pla_error cause = *error;
+        describe(error, "%.900s; --stream keeps the rows on disk", cause.message);
     }
-    /* Pocket or average weights need not be a separator. */
-    run->theorem_applies = status == PLA_OK && isfinite(run->theorem.bound);
-    free(each);
-    return status == PLA_ERROR_OVERFLOW ? PLA_OK : status;
+    return blame(run->train_facts.name, status, error);
 }
 
 /* The model is saved last, so that a run that fails or is stopped leaves the earlier one. */
@@ -168,11 +192,7 @@ static pla_status train(training_run *run, pla_error *error)
     stall_by_default(run);
     TRY(select_settings(run, error));
     TRY(fit(run, error));
-    TRY(measure(run, run->train, &run->train_facts, &run->trials->train_errors, error));
-    run->train_facts.scales_differ = scales_differ_widely(&pla_dataset_data(run->train)->x);
-    if (s->test)
-        TRY(measure(run, run->test, &run->test_facts, &run->trials->test_errors, error));
-    TRY(apply_theorem(run, error));
+    TRY(measure_model(run, error));
     if (s->trace)
         TRY(write_trace(run, error));
     if (s->output)
@@ -186,9 +206,11 @@ static pla_status train(training_run *run, pla_error *error)
 
 static pla_status run_train(const settings *s, pla_error *error)
 {
+    const phrase several =
+        phrased("%.130s and %zu more", input_name(s->operands[0]), s->operand_count - 1);
     training_run run = {.s = s,
                         .options = s->training,
-                        .train_facts.name = s->operands[0],
+                        .train_facts.name = s->operand_count > 1 ? several.text : s->operands[0],
                         .test_facts.name = s->test};
     const pla_status status = train(&run, error);
     free(run.trials);
@@ -204,21 +226,23 @@ static pla_status run_train(const settings *s, pla_error *error)
 
 const command train_command = {
     .name = "train",
-    .operands = "DATA",
+    .operands = "DATA...",
     .least_operands = 1,
-    .most_operands = 1,
+    .most_operands = SIZE_MAX,
     .groups = OPTIONS_TRAIN | OPTIONS_JSON | OPTIONS_RULE | OPTIONS_READING | OPTIONS_MACHINE,
     .summary = "learn a model from labelled rows",
     .description =
-        "Trains a perceptron, with a classifier for each class if there are more than two.\n"
+        "Trains a perceptron, with one classifier per class if there are more than two.\n"
         "DATA is delimited text, ARFF, LIBSVM, .npy or IDX, gzipped or not, or - for\n"
         "standard input. A column of words becomes one feature for each value, and\n"
-        "identifiers and empty columns are left out. The summary says which.\n",
+        "identifiers and empty columns are left out. The summary says which.\n"
+        "Several files are read as one table.\n",
     .examples = "  pla train data.csv -o model.json\n"
                 "  pla train data.csv --tune -o model.json\n"
                 "  pla train data.csv --standardize --multiclass joint --folds 5\n"
                 "  pla train data.csv --order cyclic --keep last --trace trace.csv\n"
                 "  pla train data.csv --order random --keep pocket --max-updates 50 --repeat 200\n"
+                "  pla train data.csv --stream --max-epochs 5\n"
                 "  pla train data.csv --init model.json -o model.json --max-epochs 10\n",
     .run = run_train,
 };

@@ -134,10 +134,15 @@ static void print_advice(FILE *out, const training_run *run)
         return;
     if (first->train_errors == 0)
         fputs("The kept weights classify every training row correctly all the same.\n", out);
+    if (run->s->stream && sorted_by_class(&run->train_facts))
+        fputs("The rows are grouped by class, and --stream takes them in that order, which trains\n"
+              "  badly. Shuffle them beforehand.\n",
+              out);
     if (!run->options.standardize && run->train_facts.scales_differ)
         fputs("The columns differ widely in scale, so --standardize is likely to help.\n", out);
-    fputs("For a more accurate model, try --tune, which chooses the settings from the data.\n",
-          out);
+    if (!run->s->stream)
+        fputs("For a more accurate model, try --tune, which chooses the settings from the data.\n",
+              out);
 }
 
 static size_t separated_runs(const training_run *run)

@@ -22,7 +22,7 @@ Test(usage, a_bad_command_line_ends_with_2_and_names_the_cause)
         {"pla", "Usage:"},
         {"pla trian d", "'trian' is not a command"},
         {"pla train", "needs DATA"},
-        {"pla train a b", "unexpected argument 'b'"},
+        {"pla eval m a b", "unexpected argument 'b'"},
         {"pla predict m", "needs MODEL DATA"},
         {"pla train d --speed 3", "no option --speed"},
         {"pla train d --max 3", "--max"},
