@@ -290,6 +290,7 @@ pla_status pla_arff_open(table *t)
     t->notation.mark = '.';
     span first;
     TRY(next_content(in, &first));
+    t->columns = first.length ? t->columns : 0;
     t->sparse = first.length && *first.start == '{';
     pla_source_seek(in, in->start, in->line);
     return PLA_OK;

@@ -68,6 +68,7 @@ typedef struct hints {
 typedef struct joined_files {
     names names;
     buffer starts; /* size_t: the lines before each */
+    char mark;     /* the last decimal mark that one has shown */
 } joined_files;
 
 /* The name of the file that has a line, which becomes its number there. NULL if there are none. */
