@@ -183,8 +183,9 @@ static pla_status evaluate(evaluation *e, const settings *s, pla_error *error)
         TRY(pla_dataset_next(e->dataset, &batch, error));
         if (!batch.x.rows)
             break;
-        TRY(blame(path, pla_evaluator_add(e->evaluator, &batch, s->training.threads, error),
-                  error));
+        TRY(blame_batch(path, e->facts.rows,
+                        pla_evaluator_add(e->evaluator, &batch, s->training.threads, error),
+                        error));
         count_rows(&e->facts, &batch);
     }
     count_cells(&e->facts, e->dataset);

@@ -150,3 +150,12 @@ pla_status blame(const char *path, pla_status status, pla_error *error)
     }
     return status;
 }
+
+pla_status blame_batch(const char *path, size_t before, pla_status status, pla_error *error)
+{
+    if (status == PLA_ERROR_OVERFLOW && before) {
+        const pla_error cause = *error;
+        describe(error, "counting on from row %zu: %.600s", before, cause.message);
+    }
+    return blame(path, status, error);
+}

@@ -27,6 +27,9 @@ pla_status save_model(const char *path, const pla_model *model, const pla_schema
 /* Puts the name of the file in front of a failure's message, and returns `status`. */
 pla_status blame(const char *path, pla_status status, pla_error *error);
 
+/* As that, for a batch that follows `before` rows, since the message counts from its start. */
+pla_status blame_batch(const char *path, size_t before, pla_status status, pla_error *error);
+
 /* What messages call an input. */
 const char *input_name(const char *path);
 

@@ -54,8 +54,8 @@ static pla_status measure_rows(training_run *run, pla_dataset *dataset, extras w
         if (!batch.x.rows)
             return PLA_OK;
         if (!run->s->repeat) /* pla_repeat has counted them */
-            TRY(blame(
-                facts->name,
+            TRY(blame_batch(
+                facts->name, facts->rows,
                 pla_evaluate(run->model, &batch, run->options.threads, &wrong, NULL, NULL, error),
                 error));
         *errors += wrong;

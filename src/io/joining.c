@@ -41,7 +41,7 @@ static bool has_words(const frame *f)
 }
 
 /* `earlier` is closed, but for its names and declarations. */
-static pla_status open_next(frame *f, const char *path, table *earlier, const char *first)
+static pla_status open_next(frame *f, const char *path, table *earlier, const joined_files *files)
 {
     table *t = f->table;
     bool paired = earlier->kind == TABLE_OF_PAIRS;
@@ -49,8 +49,8 @@ static pla_status open_next(frame *f, const char *path, table *earlier, const ch
     given.earlier = (earlier_file){true,
                                    .has_pairs = paired,
                                    .has_words = has_words(f),
-                                   .headerless = given.earlier.headerless,
-                                   .mark = earlier->notation.mark,
+                                   .headerless = !earlier->names.count,
+                                   .mark = files->mark,
                                    .columns = earlier->columns,
                                    .needed = paired ? SIZE_MAX : earlier->columns,
                                    .names = &earlier->names,
@@ -58,15 +58,14 @@ static pla_status open_next(frame *f, const char *path, table *earlier, const ch
     TRY(pla_table_open(t, path, &given, earlier->source.error));
     f->ended = table_is_empty(t);
     if (!f->ended)
-        TRY(check_columns(t, earlier, first));
+        TRY(check_columns(t, earlier, names_at(&files->names, 0).start));
     if (f->ended) {
         t->kind = earlier->kind;
         t->sparse = earlier->sparse;
         t->columns = earlier->columns;
         t->shape = earlier->shape;
     }
-    if (!t->notation.mark)
-        t->notation.mark = earlier->notation.mark;
+    t->notation.wary |= earlier->notation.wary && !files->mark;
     t->tentative = earlier->tentative;
     t->padded = earlier->padded;
     pla_names_free(&t->names);
@@ -87,11 +86,13 @@ pla_status pla_joining_next(frame *f, const char *path, joined_files *files)
     if (!files->names.count && !add_file(files, f))
         return frame_out_of_memory(f);
     f->lines_before = t->kind == TABLE_OF_ELEMENTS ? f->count : f->lines_before + t->source.line;
+    if (t->notation.mark)
+        files->mark = t->notation.mark;
     table earlier = *t;
     t->names = (names){0};
     t->nominal = NULL;
     pla_table_close(t);
-    pla_status status = open_next(f, path, &earlier, names_at(&files->names, 0).start);
+    pla_status status = open_next(f, path, &earlier, files);
     pla_names_free(&earlier.names);
     free(earlier.nominal);
     return status == PLA_OK && !add_file(files, f) ? frame_out_of_memory(f) : status;
@@ -102,6 +103,8 @@ void pla_joining_finish(table *t, const joined_files *files)
     if (!files->names.count)
         return;
     t->files = files;
+    if (!t->notation.mark)
+        t->notation.mark = files->mark;
     (void)snprintf(t->source.name.text, sizeof t->source.name.text, "%.280s and %zu more",
                    names_at(&files->names, 0).start, files->names.count - 1);
 }

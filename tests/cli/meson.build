@@ -12,7 +12,7 @@ endif
 
 test('command', executable('test-command',
     'shell.c', 'eval.c', 'faults.c', 'generate.c', 'known_answers.c', 'manual.c', 'plot.c',
-    'predict.c', 'trace.c', 'selection.c', 'train.c', 'usage.c', 'machine.c', machine_sources,
+    'predict.c', 'stream.c', 'trace.c', 'selection.c', 'train.c', 'usage.c', 'machine.c', machine_sources,
     c_args: ['-DPLA_PROGRAM="@0@"'.format(pla_exe.full_path()),
              '-DPLA_DOCS="@0@"'.format(meson.project_source_root() / 'docs')],
     dependencies: [test_support, dependency('jansson')],

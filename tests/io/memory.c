@@ -122,6 +122,22 @@ Test(memory, sparse_arff_fails_cleanly)
         NULL);
 }
 
+Test(memory, several_files_fail_cleanly)
+{
+    const char *paths[] = {put("a", "x,hue,y\n1,red,a\n2,red,b\n"),
+                           put("b", "x;hue;y\n3;blue;a\n")};
+    long turn = 0;
+    for (bool reached = true; reached; turn++) {
+        pla_dataset *data = NULL;
+        until_failure = turn;
+        pla_status status = pla_dataset_read_files(paths, 2, NULL, NULL, NULL, &data, NULL);
+        reached = until_failure < 0;
+        until_failure = -1;
+        cr_assert_eq(status, reached ? PLA_ERROR_MEMORY : PLA_OK, "allocation %ld", turn);
+        pla_dataset_free(data);
+    }
+}
+
 Test(memory, the_message_gives_a_size_and_a_cure)
 {
     static char text[400001];
@@ -129,7 +145,8 @@ Test(memory, the_message_gives_a_size_and_a_cure)
         text[i] = "1,a\n"[i % 4];
     put("data", text);
     cap = 1 << 18;
-    expect_error(rows_of("data", NULL, NULL), " kB; allow more memory", "");
+    expect_error(rows_of("data", NULL, NULL),
+                 "need about 2000 kB; allow more memory, or train with --stream", "");
 }
 
 Test(memory, libsvm_fails_cleanly)

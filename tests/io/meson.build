@@ -5,7 +5,7 @@ endif
 test('io',
   executable('test-io',
     'arff.c', 'arrays.c', 'categories.c', 'columns.c', 'delimited.c', 'files.c', 'json.c',
-    'layouts.c', 'libsvm.c', 'models.c', 'real_files.c', 'saving.c',
+    'layouts.c', 'libsvm.c', 'models.c', 'real_files.c', 'saving.c', 'streams.c',
     c_args: '-DVERSION_1_MODEL="@0@"'.format(meson.current_source_dir() / 'model-v1.json'),
     dependencies: [test_support, pla_io_dep, output_dep, jansson, zlib],
   ),

@@ -68,7 +68,7 @@ static uLong schema_sum(const pla_schema *schema)
 static digest digest_of(const char *const *paths, size_t count, pla_read_options options,
                         const pla_schema *known)
 {
-    digest found = {""};
+    digest found = {0};
     pla_dataset *data = NULL;
     pla_error error;
     pla_data batch = {0};

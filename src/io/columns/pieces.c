@@ -203,13 +203,13 @@ pla_status pla_pieces_gather(frame *f, unsigned threads, size_t bytes)
 {
     enum { MOST_DOUBLINGS = 10 };
     threads = threads < MOST_THREADS ? threads : MOST_THREADS;
-    /* One thread starts, which is enough for a small file. It goes further each time that the
-     * others fail at once. */
+    /* One thread starts, which is enough for a small file, and goes on from where the others stop.
+     * It goes further each time that they stop at once. */
     for (unsigned failures = 0; !f->ended && !is_full(f, bytes);) {
         size_t appended = 0;
-        TRY(gather_alone(f, (size_t)PIECE_BYTES << failures, bytes));
-        if (threads > 1 && f->table->fork && !f->ended && !is_full(f, bytes))
+        if (threads > 1 && f->table->fork && f->count)
             TRY(run_workers(f, threads, bytes, &appended));
+        TRY(gather_alone(f, (size_t)PIECE_BYTES << (appended ? 0 : failures), bytes));
         failures = appended ? 0 : failures + (failures < MOST_DOUBLINGS);
     }
     return PLA_OK;
