@@ -27,6 +27,9 @@ typedef struct source {
     z_stream inflater;
     bool between_members;
 
+    pla_status failure; /* of reading ahead, to be reported when those bytes are needed */
+    pla_error cause;
+
     buffer bytes;
     size_t start; /* the first byte not yet consumed */
     bool ended;   /* `bytes` reaches the end of the file */
@@ -39,9 +42,6 @@ typedef struct source {
     const char *encoding; /* set while `converter` is open */
     iconv_t converter;
     buffer encoded;
-
-    pla_status failure; /* of reading ahead, to be reported when those bytes are needed */
-    pla_error cause;
 } source;
 
 /* A source must be closed even if opening it failed. Closing a zeroed one does nothing. */

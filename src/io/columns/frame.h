@@ -51,19 +51,19 @@ typedef struct frame {
     bool labelled;
     pla_missing missing; /* never PLA_MISSING_AUTO */
     bool keep_empty;     /* a line of bare separators is a row */
+    bool spools;         /* its rows need not fit in memory; see batches.h */
 
     rows rows;            /* a feature for each slot; the indexes themselves, for pairs */
     dictionary spellings; /* of the labels */
     tally **tallies;      /* for each slot, NULL while it has only numbers */
+    size_t word_bytes;    /* of the words that were new in the rows at hand */
     bool tallied;
-    size_t word_bytes; /* of the words that were new in the rows at hand */
     bool ended;
     extent indexes;
 
     size_t count;        /* of all the rows so far; `rows` has those at hand */
     size_t before;       /* the rows before those */
     size_t lines_before; /* of earlier files, from which a frame's lines count on */
-    bool spools;         /* see batches.h */
     spool spool;
     buffer batches;    /* spooled */
     buffer renumbered; /* int32_t: each spelling's number in the frame that this is a part of */

@@ -165,7 +165,7 @@ static pla_status survey_words(frame *f, tally *t, distinct *keys, vocabulary *f
             if (tally_kind(t, k) == WORD_GAP)
                 continue;
             span unit = found->has_units ? unit_of(word.start) : (span){NULL, 0};
-            found->has_units = unit.start && span_equal(unit, shared);
+            found->has_units = unit.start && shared.start && span_equal(unit, shared);
             found->distinct++;
             if (t->pages.size)
                 TRY(pla_distinct_add(keys, word_hash(word), frame_error(f)));
