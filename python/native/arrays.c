@@ -14,7 +14,7 @@ bool refuse(const char *message)
     return false;
 }
 
-static const Py_buffer *borrow(borrowed *b, PyObject *array, int flags)
+const Py_buffer *borrow(borrowed *b, PyObject *array, int flags)
 {
     return PyObject_GetBuffer(array, &b->views[b->count], flags) ? NULL : &b->views[b->count++];
 }
@@ -35,10 +35,10 @@ bool borrow_optional(borrowed *b, PyObject *array, int flags, size_t count, size
     return array == Py_None || borrow_vector(b, array, flags, count, size, start);
 }
 
-/* The library refuses the type 0. */
-static pla_type type_of(const Py_buffer *view)
+pla_type type_of(const Py_buffer *view)
 {
-    static const char *const formats[] = {[PLA_F64] = "d", [PLA_F32] = "f", [PLA_U8] = "B"};
+    static const char *const formats[] = {
+        [PLA_F64] = "d", [PLA_F32] = "f", [PLA_U8] = "B", [PLA_F16] = "e", [PLA_I8] = "b"};
     for (size_t type = 0; type < sizeof formats / sizeof *formats; type++)
         if (formats[type] && strcmp(view->format, formats[type]) == 0)
             return (pla_type)type;

@@ -21,6 +21,11 @@ void release(borrowed *b);
 /* Raises ValueError, and returns false. */
 bool refuse(const char *message);
 
+const Py_buffer *borrow(borrowed *b, PyObject *array, int flags);
+
+/* Of a buffer with a format; or 0, which the library refuses. */
+pla_type type_of(const Py_buffer *view);
+
 /* `count` adjacent elements of `size` bytes. `flags` is PyBUF_SIMPLE or PyBUF_WRITABLE. */
 bool borrow_vector(borrowed *b, PyObject *array, int flags, size_t count, size_t size,
                    void **start);

@@ -14,17 +14,38 @@ static void resume(PyThreadState *state)
         PyEval_RestoreThread(state);
 }
 
-/* The count of adjacent floats or doubles in x, which are of `*size` bytes. y must match. */
-static bool borrow_pair(borrowed *b, PyObject *x, PyObject *y, int y_flags, size_t *n, size_t *size)
+static bool has_kernels(pla_type type)
 {
-    void *start;
-    if (PyObject_GetBuffer(x, &b->views[0], PyBUF_FORMAT))
+    return type == PLA_F64 || type == PLA_F32 || type == PLA_F16 || type == PLA_I8 ||
+           refuse("the kernels do not take this type");
+}
+
+typedef struct pair {
+    pla_type type;
+    size_t n;
+    const void *x;
+    void *y;
+} pair;
+
+static bool borrow_pair(borrowed *b, PyObject *x, PyObject *y, int y_flags, pair *p)
+{
+    const Py_buffer *view = borrow(b, x, PyBUF_FORMAT);
+    if (!view)
         return false;
-    b->count = 1;
-    *size = (size_t)b->views[0].itemsize;
-    *n = (size_t)b->views[0].len / *size;
-    return (*size == sizeof(float) || *size == sizeof(double) || refuse("floats are needed")) &&
-           borrow_vector(b, y, y_flags, *n, *size, &start);
+    *p = (pair){type_of(view), (size_t)(view->len / view->itemsize), view->buf, NULL};
+    return has_kernels(p->type) && borrow_vector(b, y, y_flags, (size_t)view->len, 1, &p->y);
+}
+
+static PyObject *dot(pair p)
+{
+    PyThreadState *state = allow_threads(p.n);
+    const int64_t whole = p.type == PLA_I8 ? pla_dot_i8(p.n, p.x, p.y) : 0;
+    const double real = p.type == PLA_F64   ? pla_dot_f64(p.n, p.x, p.y)
+                        : p.type == PLA_F32 ? pla_dot_f32(p.n, p.x, p.y)
+                        : p.type == PLA_F16 ? pla_dot_f16(p.n, p.x, p.y)
+                                            : 0;
+    resume(state);
+    return p.type == PLA_I8 ? PyLong_FromLongLong(whole) : PyFloat_FromDouble(real);
 }
 
 PyObject *native_dot(PyObject *module, PyObject *arguments)
@@ -33,19 +54,12 @@ PyObject *native_dot(PyObject *module, PyObject *arguments)
     PyObject *x;
     PyObject *y;
     borrowed b = {0};
-    size_t n;
-    size_t size;
-    PyObject *result = NULL;
-    if (PyArg_ParseTuple(arguments, "OO", &x, &y) &&
-        borrow_pair(&b, x, y, PyBUF_SIMPLE, &n, &size)) {
-        PyThreadState *state = allow_threads(n);
-        const double sum = size == sizeof(float) ? pla_dot_f32(n, b.views[0].buf, b.views[1].buf)
-                                                 : pla_dot_f64(n, b.views[0].buf, b.views[1].buf);
-        resume(state);
-        result = PyFloat_FromDouble(sum);
-    }
+    pair p;
+    const bool ready =
+        PyArg_ParseTuple(arguments, "OO", &x, &y) && borrow_pair(&b, x, y, PyBUF_SIMPLE, &p);
+    PyObject *sum = ready ? dot(p) : NULL;
     release(&b);
-    return result;
+    return sum;
 }
 
 PyObject *native_axpy(PyObject *module, PyObject *arguments)
@@ -55,20 +69,34 @@ PyObject *native_axpy(PyObject *module, PyObject *arguments)
     PyObject *x;
     PyObject *y;
     borrowed b = {0};
-    size_t n;
-    size_t size;
+    pair p;
     const bool ready = PyArg_ParseTuple(arguments, "dOO", &a, &x, &y) &&
-                       borrow_pair(&b, x, y, PyBUF_WRITABLE, &n, &size);
+                       borrow_pair(&b, x, y, PyBUF_WRITABLE, &p) &&
+                       (p.type == PLA_F32 || p.type == PLA_F64 || refuse("axpy needs floats"));
     if (ready) {
-        PyThreadState *state = allow_threads(n);
-        if (size == sizeof(float))
-            pla_axpy_f32(n, (float)a, b.views[0].buf, b.views[1].buf);
+        PyThreadState *state = allow_threads(p.n);
+        if (p.type == PLA_F32)
+            pla_axpy_f32(p.n, (float)a, p.x, p.y);
         else
-            pla_axpy_f64(n, a, b.views[0].buf, b.views[1].buf);
+            pla_axpy_f64(p.n, a, p.x, p.y);
         resume(state);
     }
     release(&b);
     return ready ? Py_NewRef(Py_None) : NULL;
+}
+
+static void dot_rows(const pla_matrix *x, size_t vectors, const void *w, void *out)
+{
+    PyThreadState *state = allow_threads(x->rows * x->features * vectors);
+    if (x->type == PLA_F64)
+        pla_dot_rows_f64(x->rows, x->features, x->values, x->stride, vectors, w, out);
+    else if (x->type == PLA_F32)
+        pla_dot_rows_f32(x->rows, x->features, x->values, x->stride, vectors, w, out);
+    else if (x->type == PLA_F16)
+        pla_dot_rows_f16(x->rows, x->features, x->values, x->stride, vectors, w, out);
+    else
+        pla_dot_rows_i8(x->rows, x->features, x->values, x->stride, vectors, w, out);
+    resume(state);
 }
 
 PyObject *native_dot_rows(PyObject *module, PyObject *arguments)
@@ -84,20 +112,14 @@ PyObject *native_dot_rows(PyObject *module, PyObject *arguments)
     void *w;
     void *out;
     bool ready = PyArg_ParseTuple(arguments, "OnOO", &rows, &count, &given_w, &given_out) &&
-                 borrow_matrix(&b, rows, &x, &entries) &&
-                 (x.type == PLA_F32 || x.type == PLA_F64 || refuse("dense floats are needed"));
+                 borrow_matrix(&b, rows, &x, &entries) && has_kernels(x.type);
     const size_t vectors = (size_t)count;
-    const size_t size = x.type == PLA_F32 ? sizeof(float) : sizeof(double);
+    const size_t size = (size_t)b.views[0].itemsize;
+    const size_t score_size = x.type == PLA_F32 || x.type == PLA_F16 ? 4 : 8;
     ready = ready && borrow_vector(&b, given_w, PyBUF_SIMPLE, vectors * x.features, size, &w) &&
-            borrow_vector(&b, given_out, PyBUF_WRITABLE, x.rows * vectors, size, &out);
-    if (ready) {
-        PyThreadState *state = allow_threads(entries * vectors);
-        if (x.type == PLA_F32)
-            pla_dot_rows_f32(x.rows, x.features, x.values, x.stride, vectors, w, out);
-        else
-            pla_dot_rows_f64(x.rows, x.features, x.values, x.stride, vectors, w, out);
-        resume(state);
-    }
+            borrow_vector(&b, given_out, PyBUF_WRITABLE, x.rows * vectors, score_size, &out);
+    if (ready)
+        dot_rows(&x, vectors, w, out);
     release(&b);
     return ready ? Py_NewRef(Py_None) : NULL;
 }

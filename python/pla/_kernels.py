@@ -1,16 +1,19 @@
 """The vector kernels, which return the same bits on every CPU."""
 
 import numpy as np
-from numpy.typing import DTypeLike
 
 from . import _native
 from ._rows import REAL_KINDS, Array, ArrayLike, in_row_order, vector
 
+# NumPy's codes for the types that the kernels read, and those of their sums.
+SUMS = {"d": "d", "f": "f", "e": "f", "b": "i8"}
 
-def _common_type(x: Array, y: Array) -> DTypeLike:
+
+def _common_type(x: Array, y: Array) -> str:
     if x.dtype.kind not in REAL_KINDS or y.dtype.kind not in REAL_KINDS:
         raise TypeError(f"Real numbers are needed, not {x.dtype} and {y.dtype}.")
-    return "float32" if np.promote_types(x.dtype, y.dtype).char in "ef" else "float64"
+    common = np.promote_types(x.dtype, y.dtype).char
+    return common if common in SUMS else "d"
 
 
 def _check_vectors(x: Array, y: Array) -> None:
@@ -19,7 +22,7 @@ def _check_vectors(x: Array, y: Array) -> None:
 
 
 def dot(x: ArrayLike, y: ArrayLike) -> float:
-    """The sum of `x * y`, in float32 if that holds both types of float, and otherwise float64."""
+    """The sum of `x * y`: in float32 for float32 and float16, exact for int8, else in float64."""
     x, y = np.asarray(x), np.asarray(y)
     _check_vectors(x, y)
     dtype = _common_type(x, y)
@@ -42,6 +45,6 @@ def dot_rows(x: ArrayLike, w: ArrayLike) -> Array:
     if x.ndim != 2 or w.ndim not in (1, 2) or x.shape[1] != w.shape[-1]:
         raise ValueError(f"Rows and weights of one width are needed, not {x.shape} and {w.shape}.")
     dtype = _common_type(x, w)
-    scores = np.empty(x.shape[:1] + w.shape[:-1], dtype)
+    scores = np.empty(x.shape[:1] + w.shape[:-1], SUMS[dtype])
     _native.dot_rows(in_row_order(x, dtype), len(w) if w.ndim == 2 else 1, vector(w, dtype), scores)
     return scores

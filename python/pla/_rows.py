@@ -15,7 +15,7 @@ Array: TypeAlias = NDArray[Any]
 ArrayLike: TypeAlias = Any  # an array, a list, a DataFrame or a sparse matrix
 Matrix: TypeAlias = Array | tuple[Array, Array, Array, int]
 
-READ_IN_PLACE = frozenset(map(np.dtype, ("float64", "float32", "uint8")))
+READ_IN_PLACE = frozenset(map(np.dtype, ("float64", "float32", "float16", "uint8", "int8")))
 REAL_KINDS = "biuf"
 
 

@@ -33,6 +33,12 @@ def with_shuffled_columns(x):
     return sparse.csr_matrix((x.data, order[x.indices], x.indptr), x.shape)
 
 
+def as_csr_of_any_type(x):
+    compressed = sparse.csr_matrix(x.astype(float))
+    compressed.data = compressed.data.astype(x.dtype)
+    return compressed
+
+
 def unaligned(x):
     return np.frombuffer(b"\0" + x.tobytes(), offset=1).reshape(x.shape)
 
@@ -91,8 +97,8 @@ def test_an_untidy_sparse_matrix_is_left_as_it_was():
     assert np.array_equal(x.indices, with_repeated_entries(WHOLE).indices)
 
 
-@pytest.mark.parametrize("dtype", ["f8", "f4", "u1", "?"])
-@pytest.mark.parametrize("form", [lambda x: x, lambda x: x[:, 1:], sparse.csr_matrix])
+@pytest.mark.parametrize("dtype", ["f8", "f4", "f2", "u1", "i1", "?"])
+@pytest.mark.parametrize("form", [lambda x: x, lambda x: x[:, 1:], as_csr_of_any_type])
 def test_mapped_read_only_rows_are_not_copied(dtype, form, tmp_path):
     np.save(tmp_path / "x", np.tile(WHOLE + 1, 300).astype(dtype))
     mapped = np.load(tmp_path / "x.npy", mmap_mode="r")

@@ -4,7 +4,7 @@ import numpy as np
 import pla
 import pytest
 
-pytestmark = pytest.mark.parametrize("dtype", [np.float32, np.float64])
+each_float = pytest.mark.parametrize("dtype", [np.float32, np.float64])
 
 
 def sum_in_lanes(products, lane_bytes):
@@ -22,6 +22,7 @@ def normal(dtype, *shape):
 
 
 @pytest.mark.parametrize("n", [0, 1, 77, 20000])
+@each_float
 def test_dot_and_axpy(dtype, n):
     x, y = normal(dtype, 2, n)
     assert pla.dot(x, y) == sum_in_lanes(x * y, 256)
@@ -35,6 +36,7 @@ def test_dot_and_axpy(dtype, n):
 
 
 @pytest.mark.parametrize("rows, n", [(0, 3), (1, 5), (3, 0), (4, 1), (9, 50)])
+@each_float
 def test_dot_rows(dtype, rows, n):
     x, w = normal(dtype, rows, n + 3)[:, :n], normal(dtype, 3, n)
     expected = np.reshape([[sum_in_lanes(row * v, 64) for v in w] for row in x], (rows, 3))
@@ -43,6 +45,7 @@ def test_dot_rows(dtype, rows, n):
     assert np.array_equal(pla.dot_rows(x, w[0]), expected[:, 0])
 
 
+@each_float
 def test_mismatches_are_refused(dtype):
     x = np.ones(4, dtype)
     for call in (
@@ -56,3 +59,17 @@ def test_mismatches_are_refused(dtype):
     for call in lambda: pla.dot(x, x * 1j), lambda: pla.axpy(1, x, [1.0] * 4):
         with pytest.raises(TypeError):
             call()
+
+
+def test_halves_give_the_bits_of_floats():
+    x = normal(np.float16, 9, 333)
+    wide = x.astype(np.float32)
+    assert pla.dot(x[0], x[1]) == pla.dot(wide[0], wide[1])
+    assert pla.dot_rows(x, x[:2]).tobytes() == pla.dot_rows(wide, wide[:2]).tobytes()
+
+
+def test_bytes_give_exact_integers():
+    x = np.random.default_rng(0).integers(-128, 128, (3, 500000), np.int8)
+    expected = x.astype(np.int64) @ x.T.astype(np.int64)
+    assert isinstance(pla.dot(x[0], x[0]), int) and pla.dot(x[0], x[0]) == expected[0, 0] > 2**31
+    assert pla.dot_rows(x, x).tobytes() == expected.tobytes()
