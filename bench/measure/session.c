@@ -32,10 +32,11 @@ typedef struct attempt {
     const session *session;
     const trial *trial;
     const contender *who;
-    const workers *others; /* on all cores, or NULL */
+    workers *others; /* on all cores, or NULL */
     json_t *record;
     size_t position; /* of the record */
     uint64_t cycles_at_start, cycles, iterations;
+    double fastest, waited; /* its fastest run, and the logarithm of its wall over CPU time */
 } attempt;
 
 void checksum_add(uint64_t *checksum, const void *bytes, size_t size)
@@ -135,29 +136,24 @@ void session_skip(session *s, const trial *t, const char *reason)
         json_object_set_new(add_record(s, t, &t->contenders[i]), "skipped", json_string(reason));
 }
 
-static void set_number(json_t *record, const char *key, double value)
+/* What is NULL is left out of the record. */
+static json_t *known(double value)
 {
-    if (value > 0)
-        json_object_set_new(record, key, json_real(value));
-}
-
-static void set_text(json_t *record, const char *key, const char *text)
-{
-    if (text[0])
-        json_object_set_new(record, key, json_string(text));
+    return value > 0 ? json_real(value) : NULL;
 }
 
 static void describe_work(const attempt *a)
 {
+    const trial *t = a->trial;
     const double copies = a->others ? (double)a->others->count + 1 : 1;
-    set_number(a->record, "items", copies * a->trial->items);
-    set_number(a->record, "flops", copies * a->trial->flops);
-    set_number(a->record, "bytes", copies * a->trial->bytes);
-    set_number(a->record, "cycles", (double)a->cycles / (double)a->iterations);
-    if (a->who->peer || a->others)
-        return;
-    set_text(a->record, "bandwidth", a->trial->bandwidth);
-    set_text(a->record, "peak", a->trial->peak);
+    const double waited = a->others ? log(a->others->wall / a->others->cpu) : a->waited;
+    const bool bound = t->peak[0] && !a->who->peer && !a->others;
+    json_object_update_new(
+        a->record,
+        json_pack("{so* so* so* so* so* ss* ss*}", "items", known(copies * t->items), "flops",
+                  known(copies * t->flops), "bytes", known(copies * t->bytes), "cycles",
+                  known((double)a->cycles / (double)a->iterations), "waited", known(waited),
+                  "bandwidth", bound ? t->bandwidth : NULL, "peak", bound ? t->peak : NULL));
 }
 
 static void enter(void *context)
@@ -189,6 +185,8 @@ static void leave(void *context, uint64_t iterations)
 static json_t *measure(session *s, const shim_job *jobs, size_t count)
 {
     char *text = allocated(shim_measure(jobs, count));
+    for (size_t i = 0; i < count; i++)
+        ((attempt *)jobs[i].context)->fastest = INFINITY;
     json_error_t error;
     json_t *document = json_loads(text, 0, &error);
     free(text);
@@ -200,13 +198,18 @@ static json_t *measure(session *s, const shim_job *jobs, size_t count)
 
     for (size_t i = 0; i < json_array_size(entries); i++) {
         json_t *entry = json_array_get(entries, i);
-        const attempt *a = jobs[json_integer_value(json_object_get(entry, "family_index"))].context;
+        attempt *a = jobs[json_integer_value(json_object_get(entry, "family_index"))].context;
         const char *name = json_string_value(json_object_get(a->record, "name"));
         const char *aggregate = json_string_value(json_object_get(entry, "aggregate_name"));
         json_object_set_new(entry, "family_index", json_integer((json_int_t)a->position));
         json_object_set_new(entry, "run_name", json_string(name));
         json_object_set_new(entry, "name",
                             aggregate ? json_sprintf("%s_%s", name, aggregate) : json_string(name));
+        if (!aggregate && a->who->threads <= 1 && entry_seconds(entry) < a->fastest) {
+            a->fastest = entry_seconds(entry);
+            a->waited = log(json_number_value(json_object_get(entry, "real_time")) /
+                            json_number_value(json_object_get(entry, "cpu_time")));
+        }
     }
     return entries;
 }
@@ -215,7 +218,7 @@ static bool verify(session *s, const attempt *a)
 {
     uint64_t checksum = 0;
     if (a->trial->verify && !a->trial->verify(a->trial->state, a->who, &checksum)) {
-        set_text(a->record, "skipped", WRONG_RESULT);
+        json_object_set_new(a->record, "skipped", json_string(WRONG_RESULT));
         s->wrong++;
         return false;
     }
@@ -248,30 +251,11 @@ static bool try_out(session *s, attempt *a, shim_job *job)
     return again;
 }
 
-/* Notes how long the fastest run of a row stood waiting for its CPU. */
-static void note_waiting(const attempt *a, const json_t *entries, size_t first)
-{
-    double fastest = INFINITY;
-    double waited = 0;
-    for (size_t i = first; i < json_array_size(entries) && a->who->threads <= 1 && !a->others;
-         i++) {
-        const json_t *entry = json_array_get(entries, i);
-        const double wall = json_number_value(json_object_get(entry, "real_time"));
-        if (wall < fastest &&
-            json_equal(json_object_get(entry, "name"), json_object_get(a->record, "name"))) {
-            fastest = wall;
-            waited = log(wall / json_number_value(json_object_get(entry, "cpu_time")));
-        }
-    }
-    set_number(a->record, "waited", waited);
-}
-
 static void measure_in_turns(session *s, const trial *t, const contender *who, size_t count,
-                             const workers *others)
+                             workers *others)
 {
     attempt attempts[MOST_CONTENDERS];
     shim_job jobs[MOST_CONTENDERS];
-    const size_t first_entry = json_array_size(s->entries);
     size_t repeated = 0;
     for (size_t i = 0; i < count; i++) {
         attempts[i] = (attempt){s, t, &who[i], others, .position = json_array_size(s->rows)};
@@ -283,10 +267,8 @@ static void measure_in_turns(session *s, const trial *t, const contender *who, s
         json_array_extend(s->entries, entries);
         json_decref(entries);
     }
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count; i++)
         describe_work(&attempts[i]);
-        note_waiting(&attempts[i], s->entries, first_entry);
-    }
 }
 
 /* All cores come last and alone, since they change the others' clock and caches. */

@@ -68,7 +68,8 @@ double speedup(const row *w, const row *other)
 
 static bool is_textbook(const row *other, const row *w)
 {
-    return w && starts_with(other->contender, "textbook");
+    (void)w;
+    return starts_with(other->contender, "textbook");
 }
 
 static bool is_blas(const row *other, const row *w)
@@ -119,7 +120,7 @@ const row *fastest_scalar(const row *w)
 
 bool is_narrower(const row *peer, const row *w)
 {
-    return peer && is_blas(peer, w) && peer->bits < w->bits;
+    return peer && is_blas(peer, w) && peer->bits > 0 && peer->bits < w->bits;
 }
 
 double estimated_hertz(const results *r)

@@ -32,6 +32,8 @@ static void find_warning(results *r)
     /* Limits are measured too, and clocks vary, but neither by this much. */
     const double most_of_limit = 1.5;
     const double least_of_clock = 1.0 / 3;
+    const double most_waiting = 0.25; /* one of many CPUs always has a little else to do */
+    int crowded = 0;
     size_t measured = 0;
     size_t noisy = 0;
     double highest = 0;
@@ -41,12 +43,16 @@ static void find_warning(results *r)
         highest = share > highest ? share : highest;
         measured += w->sample_count > 0;
         noisy += is_noisy(w);
+        if (strcmp(w->contender, ALL_CORES) == 0)
+            crowded += w->waited > most_waiting ? 1 : -1;
     }
     const double nominal =
         1e6 *
         json_number_value(json_object_get(json_object_get(r->document, "context"), "mhz_per_cpu"));
     if (4 * noisy > measured)
         WARN(r, "the machine was busy, with %zu of %zu rows noisy", noisy, measured);
+    else if (crowded > 0)
+        WARN(r, "%s", "the machine was busy on other CPUs, which lowers the scores on all cores");
     if (estimated_hertz(r) < least_of_clock * nominal)
         WARN(r, "the clock read %.2f GHz", estimated_hertz(r) / 1e9);
     if (highest > most_of_limit)

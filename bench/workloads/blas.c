@@ -74,7 +74,7 @@ static bool survives_a_call(const struct library *l)
         _exit(0);
     }
     int status = 0;
-    return child < 0 || waitpid(child, &status, 0) < 0 || status == 0;
+    return child < 0 || waitpid(child, &status, 0) < 0 || !WIFSIGNALED(status);
 }
 
 void blas_load(json_t *facts)

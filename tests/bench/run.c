@@ -162,6 +162,23 @@ Test(run, all_cores_count_the_work_of_every_cpu)
     json_decref(document);
 }
 
+Test(run, waiting_on_the_other_cpus_is_a_warning)
+{
+    cr_assert_eq(BENCH("--benchmark_filter=dot-f32/cache/L1/", "--benchmark_repetitions=1",
+                       "--benchmark_out=r.json"),
+                 0);
+    for (int crowded = 0; crowded < 2; crowded++) {
+        json_t *document = load("r.json");
+        for (size_t i = 0; i < json_array_size(member(document, "rows")); i++)
+            json_object_del(json_array_get(member(document, "rows"), i), "waited");
+        json_object_set_new(row_named(document, "dot-f32/cache/L1/all-cores"), "waited",
+                            json_real(0.7 * crowded));
+        save(document, "r.json");
+        cr_assert_eq(BENCH("compare", "r.json", "r.json"), 0);
+        cr_expect_eq(strstr(contents("out"), "busy on other CPUs") != NULL, crowded);
+    }
+}
+
 static const char one_row[] = "--benchmark_filter=dot-f32/short/31/scalar";
 
 Test(run, google_benchmarks_variables_act_as_its_flags_do)
