@@ -11,8 +11,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 static unsigned allowed_cores(void)
 {
@@ -34,6 +39,15 @@ size_t container_memory(void)
 {
     const double bytes = cgroup_bytes("");
     return bytes < (double)SIZE_MAX ? (size_t)bytes : SIZE_MAX;
+}
+
+void spare_address_space(void)
+{
+#ifdef M_ARENA_MAX /* each of glibc's takes 64 MiB */
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY)
+        mallopt(M_ARENA_MAX, 1);
+#endif
 }
 
 double now(void)

@@ -10,6 +10,9 @@ unsigned usable_cores(void);
 /* The limit of the container or service, which the library cannot see; or SIZE_MAX. */
 size_t container_memory(void);
 
+/* Under a limit on address space, keeps threads from reserving it for heaps of their own. */
+void spare_address_space(void);
+
 /* Seconds on a clock that never goes back. */
 double now(void);
 

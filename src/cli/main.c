@@ -114,6 +114,7 @@ int main(int argc, char **argv)
         return EXIT_USAGE;
     }
     handle_signals();
+    spare_address_space();
     json_set_alloc_funcs(allocate_for_json, free);
 
     const command *chosen = find_command(argv[1]);

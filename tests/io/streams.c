@@ -153,6 +153,19 @@ Test(streams, libsvm_takes_its_base_and_width_from_all_the_rows)
     all_agree("all", OPTIONS(.threads = 1), schema_of("1,2,1\n2,1,-1\n", NULL), "could count");
 }
 
+static void sparse_arff_row(FILE *out, unsigned row)
+{
+    fprintf(out, "{0 0.%u%s%s}\n", mixed(row, 999), mixed(row, 5) ? "" : ",1 q",
+            row % 3 ? "" : ",2 y");
+}
+
+Test(streams, sparse_arff_keeps_its_omitted_values)
+{
+    write_rows("all", "@attribute a real\n@attribute b {p,q}\n@attribute c {x,y}\n@data\n",
+               sparse_arff_row, 0, ROWS);
+    all_agree("all", OPTIONS(.threads = 1), NULL, " 3 features");
+}
+
 static void coloured(FILE *out, unsigned row)
 {
     fprintf(out, "0.%u,%s,%s\n", mixed(row, 999), row % 50000 == 49999 ? "pink" : "red",

@@ -21,7 +21,6 @@ static bool renumber_labels(frame *whole, frame *part)
     return true;
 }
 
-/* Only dense rows of doubles come with words. */
 static bool renumber_words(frame *whole, tally *to, frame *part, size_t slot)
 {
     const tally *from = part->tallies[slot];
@@ -36,10 +35,11 @@ static bool renumber_words(frame *whole, tally *to, frame *part, size_t slot)
         values[k] = word_as_value(word);
     }
     double *cells = part->rows.values.data;
-    size_t width = part->rows.features;
-    for (size_t at = slot; values && count && at < part->rows.count * width; at += width)
-        if (isnan(cells[at]))
+    for (size_t i = 0; values && count && i < part->rows.count; i++) {
+        size_t at = pla_rows_find(&part->rows, i, slot);
+        if (at != SIZE_MAX && isnan(cells[at]))
             cells[at] = values[value_as_word(cells[at])];
+    }
     return values != NULL;
 }
 

@@ -15,12 +15,14 @@ static pla_status save(frame *f, buffer *index, buffer *const *parts, pla_error 
 /* A column's words stay, and serve the next batches too, while they take under their share. */
 static pla_status save_words(frame *f, bool last, pla_error *error)
 {
+    enum { LEAST_SHARE = 1 << 12 }; /* so that a few words never make a page for each batch */
     size_t columns = 0;
     for (size_t slot = 0; f->tallied && slot < f->plan->width; slot++)
         columns += f->tallies[slot] != NULL;
     for (size_t slot = 0; columns && slot < f->plan->width; slot++) {
         tally *t = f->tallies[slot];
-        if (!t || (last ? !t->pages.size : tally_bytes(t) <= BATCH_BYTES / columns))
+        bool small = tally_bytes(t) <= LEAST_SHARE + BATCH_BYTES / columns;
+        if (!t || (last ? !t->pages.size : small))
             continue;
         TRY(save(f, &t->pages, WORD_PARTS(t), error));
         pla_dictionary_free(&t->words);

@@ -272,6 +272,27 @@ static pla_status read_declarations(table *t)
     }
 }
 
+/* After the declarations. Fails if memory is short. */
+static bool start_rows(arff *a, size_t columns)
+{
+    a->kept = a->text.size;
+    a->cells = malloc(a->defaults.size);
+    a->indexes = calloc(columns, sizeof *a->indexes);
+    if (a->cells)
+        memcpy(a->cells, a->defaults.data, a->defaults.size);
+    return a->cells && a->indexes;
+}
+
+static bool fork_table(table *copy)
+{
+    const arff *a = copy->state;
+    arff *own = table_start(copy, sizeof *own, next_row, release);
+    return own && buffer_append(&own->text, a->text.data, a->kept) &&
+           buffer_append(&own->defaults, a->defaults.data, a->defaults.size) &&
+           buffer_append(&own->implied, a->implied.data, a->implied.size) &&
+           start_rows(own, copy->columns);
+}
+
 pla_status pla_arff_open(table *t)
 {
     source *in = &t->source;
@@ -279,12 +300,9 @@ pla_status pla_arff_open(table *t)
     if (!a || !buffer_append(&a->text, "0", 1))
         return source_out_of_memory(in);
     TRY(read_declarations(t));
-    a->kept = a->text.size;
-    a->cells = malloc(a->defaults.size);
-    a->indexes = calloc(t->columns, sizeof *a->indexes);
-    if (!a->cells || !a->indexes)
+    if (!start_rows(a, t->columns))
         return source_out_of_memory(in);
-    memcpy(a->cells, a->defaults.data, a->defaults.size);
+    t->fork = fork_table;
     t->nominal = a->nominal.data;
     a->nominal = (buffer){0};
     t->notation.mark = '.';
