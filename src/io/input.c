@@ -77,6 +77,21 @@ static pla_status open_table(input *in, const char *path, pla_error *error)
     return status;
 }
 
+/* A file with no rows is passed over, unless its header shows it to be something else. */
+static pla_status open_next_table(input *in, pla_error *error)
+{
+    names header = in->table.names;
+    shown file = in->table.source.name;
+    in->table.names = (names){0};
+    pla_table_close(&in->table);
+    in->paths_left--;
+    pla_status status = open_table(in, *in->paths++, error);
+    if (status == PLA_OK)
+        status = pla_joining_check_names(&in->table, &header, file.text);
+    pla_names_free(&header);
+    return status;
+}
+
 static pla_status make_plan(input *in, bool labelled)
 {
     const table *t = &in->table;
@@ -126,11 +141,9 @@ pla_status pla_input_open(input *in, const char *const *paths, size_t count,
     if (missing == PLA_MISSING_AUTO)
         missing = known ? known->missing : PLA_MISSING_ERROR;
     bool labelled = goal != TO_PREDICT && !in->options.labels_file;
-    do {
-        pla_table_close(&in->table);
-        in->paths_left--;
-        TRY(open_table(in, *in->paths++, error));
-    } while (in->paths_left && table_is_empty(&in->table));
+    do
+        TRY(open_next_table(in, error));
+    while (in->paths_left && table_is_empty(&in->table));
     TRY(make_plan(in, labelled));
     in->encoder = (encoder){.strict = in->options.missing == PLA_MISSING_ERROR,
                             .has_means = !known || known->means || goal == TO_TRAIN_MORE};

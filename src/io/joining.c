@@ -10,6 +10,18 @@ static const char *form_of(const table *t)
     return t->kind == TABLE_OF_PAIRS ? "LIBSVM" : "an array";
 }
 
+pla_status pla_joining_check_names(const table *t, const names *earlier, const char *file)
+{
+    size_t count = earlier->count ? t->names.count : 0;
+    if (count && count != earlier->count)
+        return REFUSE(&t->source, 0, "%zu columns, but %s has %zu", count, file, earlier->count);
+    for (size_t j = 0; j < count; j++)
+        if (!span_equal(names_at(&t->names, j), names_at(earlier, j)))
+            return REFUSE(&t->source, 0, "%s is named \"%s\" in %s", pla_table_column(t, j).text,
+                          pla_text_show(names_at(earlier, j)).text, file);
+    return PLA_OK;
+}
+
 static pla_status check_columns(const table *t, const table *earlier, const char *first)
 {
     const source *in = &t->source;
@@ -21,10 +33,6 @@ static pla_status check_columns(const table *t, const table *earlier, const char
         pla_element_type(&t->shape) != pla_element_type(&earlier->shape))
         return REFUSE(in, 0, "the array's type is not that of %s", first);
     for (size_t j = 0; j < t->columns; j++) {
-        if (t->names.count && earlier->names.count &&
-            !span_equal(names_at(&t->names, j), names_at(&earlier->names, j)))
-            return REFUSE(in, 0, "%s is named \"%s\" in %s", pla_table_column(t, j).text,
-                          pla_text_show(names_at(&earlier->names, j)).text, first);
         if (t->nominal && earlier->nominal && t->nominal[j] != earlier->nominal[j])
             return REFUSE(in, 0, "%s is declared otherwise in %s", pla_table_column(t, j).text,
                           first);
@@ -44,6 +52,7 @@ static bool has_words(const frame *f)
 static pla_status open_next(frame *f, const char *path, table *earlier, const joined_files *files)
 {
     table *t = f->table;
+    const char *first = names_at(&files->names, 0).start;
     bool paired = earlier->kind == TABLE_OF_PAIRS;
     hints given = earlier->hints;
     given.earlier = (earlier_file){true,
@@ -56,10 +65,11 @@ static pla_status open_next(frame *f, const char *path, table *earlier, const jo
                                    .names = &earlier->names,
                                    .needed_names = &earlier->names};
     TRY(pla_table_open(t, path, &given, earlier->source.error));
+    TRY(pla_joining_check_names(t, &earlier->names, first));
     f->ended = table_is_empty(t);
-    if (!f->ended)
-        TRY(check_columns(t, earlier, names_at(&files->names, 0).start));
-    if (f->ended) {
+    if (!f->ended) {
+        TRY(check_columns(t, earlier, first));
+    } else {
         t->kind = earlier->kind;
         t->sparse = earlier->sparse;
         t->columns = earlier->columns;

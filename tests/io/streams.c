@@ -265,6 +265,8 @@ Test(streams, files_that_disagree_are_named)
     expect_error(joined(first, "x,label\n1,p\n"), "b: 2 columns, but a has 3", "");
     expect_error(joined(first, "y,x,label\n1,2,p\n"), "b: column 1 (\"y\") is named \"x\" in a",
                  "");
+    expect_error(joined(first, "Access,denied\n"), "b: 2 columns, but a has 3", "");
+    expect_error(joined("x,z,label\n", first), "b: column 2 (\"y\") is named \"z\" in a", "");
     expect_error(joined(first, "1 1:2\n"), "b: this is LIBSVM, but a is a table", "");
     expect_error(joined(first, "5,6,p\n7,?,q\n"), "line 2 of b, column 2 (\"y\"): a missing", "");
     expect_error(joined("x,y,label\n1,2,p\n3,?,q\n", first), "line 3 of a, column 2", "");

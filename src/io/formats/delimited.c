@@ -149,7 +149,7 @@ static pla_status take_names(table *t, const heading *found)
     delimited *d = t->state;
     const record *header = found->header;
     t->tentative = header->comment && d->sample.delimiter == ' ';
-    for (size_t j = 0; j < t->columns; j++) {
+    for (size_t j = 0; j < found->columns; j++) {
         span name = span_of("");
         size_t at = j - found->shifted;
         if (at < header->count && !pla_table_text(t, header, at, &d->cells, &name))
@@ -218,7 +218,7 @@ pla_status pla_delimited_open(table *t)
     if (!t->hints.is_list || s->filled > 1)
         TRY(pla_heading_find(s, &t->source, &t->hints, &found));
     if (found.first == s->count)
-        return PLA_OK;
+        return found.header ? take_names(t, &found) : PLA_OK;
     d->first = found.first;
     d->first_line = s->rows[found.first].line;
     if (s->rows[found.first].fault)
