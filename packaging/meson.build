@@ -10,7 +10,7 @@ pkgconfig.generate(libpla,
 
 if pla_io_dep.found()
   meson.override_dependency('pla-io', pla_io_dep)
-  install_headers('../include/pla/io.h', subdir: 'pla')
+  install_headers('../include/pla/io.h', '../include/pla/shards.h', subdir: 'pla')
   pkgconfig.generate(libpla_io, description: 'Data and model files for pla', requires: libpla)
 endif
 

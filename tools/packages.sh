@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The Debian and Ubuntu packages that pla needs, and how to get them. Other scripts source this.
 
-library_packages=(libsimde-dev libjansson-dev zlib1g-dev libfast-float-dev libcsv-dev
+library_packages=(libsimde-dev libjansson-dev zlib1g-dev libfast-float-dev
     libbenchmark-dev libcpuinfo-dev libcriterion-dev)
 # The peers and the data of the benchmarks, which skip what is not there.
 optional_packages=(libopenblas0-pthread libblis4-serial dataset-fashion-mnist)

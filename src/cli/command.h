@@ -41,9 +41,9 @@ typedef struct settings {
     pla_read_options reading;
     pla_options training;
 
-    const char *test, *test_labels, *init, *trace;
+    const char *test, *test_labels, *init, *trace, *checkpoint;
     trace_by trace_by;
-    bool trace_weights, tune, stream;
+    bool trace_weights, tune, stream, mix;
     uint64_t repeat;
     pla_split split;
 

@@ -1,4 +1,5 @@
 /* Choosing a command, and turning its result into a message and an exit status. */
+#include "cli/cluster.h"
 #include "cli/files.h"
 #include "cli/machine.h"
 #include "cli/options.h"
@@ -59,9 +60,9 @@ static void fit_to_machine(const command *chosen, pla_options *options)
     /* The rest of a container is left for the rows, the model and the page cache. */
     enum { COPY_SHARE = 4 };
     if (chosen->groups & OPTIONS_MACHINE && options->threads == 0)
-        options->threads = usable_cores();
+        options->threads = (usable_cores() - 1) / ranks_on_this_machine() + 1;
     if (chosen->groups & OPTIONS_RULE && options->copy_limit == SIZE_MAX)
-        options->copy_limit = container_memory() / COPY_SHARE;
+        options->copy_limit = container_memory() / COPY_SHARE / ranks_on_this_machine();
 }
 
 static pla_status run_command(const command *chosen, int argc, char **argv, pla_error *error)
@@ -72,6 +73,9 @@ static pla_status run_command(const command *chosen, int argc, char **argv, pla_
         print_help(chosen);
         return PLA_OK;
     }
+    if (IS_CLUSTER && chosen != &train_command)
+        return MISUSE(error, "pla-mpi only trains; use 'pla %s'", chosen->name);
+    s.mix |= IS_CLUSTER;
     TRY(select_backend(s.backend, error));
     fit_to_machine(chosen, &s.training);
     s.reading.threads = s.training.threads;
@@ -93,12 +97,16 @@ static pla_status run_without_command(const char *word, const char *next, pla_er
 
 static int report_failure(const command *chosen, pla_status status, const pla_error *error)
 {
+    const int exit_status =
+        status == PLA_ERROR_ARGUMENT || status == PLA_ERROR_BACKEND ? EXIT_USAGE : EXIT_FAILURE;
+    if (!reports_failure())
+        return exit_status;
     fputs("pla: ", stderr);
     print_text(stderr, error->message);
     fputs("\n", stderr);
     if (status == PLA_ERROR_ARGUMENT)
         fprintf(stderr, "Try 'pla %s%s--help'.\n", chosen ? chosen->name : "", chosen ? " " : "");
-    return status == PLA_ERROR_ARGUMENT || status == PLA_ERROR_BACKEND ? EXIT_USAGE : EXIT_FAILURE;
+    return exit_status;
 }
 
 /* With this, building a report cannot fail part way and leave a field out. */
@@ -113,6 +121,7 @@ int main(int argc, char **argv)
         print_overview(stderr);
         return EXIT_USAGE;
     }
+    join_cluster();
     handle_signals();
     spare_address_space();
     json_set_alloc_funcs(allocate_for_json, free);
@@ -124,6 +133,6 @@ int main(int argc, char **argv)
     if (status == PLA_OK)
         status = chosen ? run_command(chosen, argc - 1, argv + 1, &error)
                         : run_without_command(argv[1], argv[2], &error);
-    status = close_output(&printed, status, &error);
-    return status == PLA_OK ? EXIT_SUCCESS : report_failure(chosen, status, &error);
+    status = settle_status(close_output(&printed, status, &error), &error);
+    return leave_cluster(status == PLA_OK ? EXIT_SUCCESS : report_failure(chosen, status, &error));
 }

@@ -1,5 +1,6 @@
 #include "cli/measure.h"
 
+#include "cli/cluster.h"
 #include "cli/files.h"
 #include "cli/machine.h"
 #include "cli/rows.h"
@@ -66,7 +67,31 @@ static pla_status measure_rows(training_run *run, pla_dataset *dataset, extras w
     }
 }
 
-pla_status measure_model(training_run *run, pla_error *error)
+static pla_status measure_shards(training_run *run, pla_error *error)
+{
+    row_facts *facts = &run->train_facts;
+    size_t *errors = &run->trials->train_errors;
+    facts->classes = pla_model_classes(run->model);
+    for (size_t i = 0; i < run->shard_count; i++) {
+        const pla_data *shard = &pla_shards_data(run->shards)[i];
+        size_t wrong;
+        TRY(blame(run->s->operands[run->mixing.first_shard + i],
+                  pla_evaluate(run->model, shard, run->options.threads, &wrong, NULL, NULL, error),
+                  error));
+        *errors += wrong;
+        count_rows(facts, shard);
+        count_cells(facts, pla_shards_dataset(run->shards, i));
+    }
+    facts->schema = pla_shards_schema(run->shards);
+    size_t *const counts[] = {errors, &facts->rows, &facts->dropped, &facts->filled,
+                              &facts->unseen};
+    for (size_t i = 0; i < LENGTH(counts); i++)
+        sum_counts(counts[i], 1);
+    sum_counts(facts->sizes, facts->classes);
+    return PLA_OK;
+}
+
+static pla_status measure_table(training_run *run, pla_error *error)
 {
     const size_t features = pla_model_features(run->model);
     const size_t classifiers = pla_model_classifiers(run->model);
@@ -82,8 +107,14 @@ pla_status measure_model(training_run *run, pla_error *error)
         sum_bounds(run, wanted.bounds);
     free(wanted.sizes);
     free(wanted.bounds);
-    if (status != PLA_OK || !run->test)
-        return status;
+    return status;
+}
+
+pla_status measure_model(training_run *run, pla_error *error)
+{
+    TRY((run->shards ? measure_shards : measure_table)(run, error));
+    if (!run->test)
+        return PLA_OK;
     return measure_rows(run, run->test, (extras){0}, &run->test_facts, &run->trials->test_errors,
                         error);
 }

@@ -1,8 +1,10 @@
 #include "cli/train.h"
 
+#include "cli/cluster.h"
 #include "cli/files.h"
 #include "cli/machine.h"
 #include "cli/measure.h"
+#include "cli/mixing.h"
 #include "cli/options.h"
 #include "cli/print.h"
 #include "cli/progress.h"
@@ -45,7 +47,7 @@ static pla_status check_streamable(const settings *s, pla_error *error)
 static pla_status check_files(const settings *s, pla_error *error)
 {
     const char *others[] = {s->init, s->reading.labels_file, s->test, s->test_labels};
-    const char *outputs[] = {s->output, s->trace};
+    const char *outputs[] = {s->trace, s->checkpoint, s->output};
     const size_t count = LENGTH(others) + s->operand_count;
     const char **inputs = (const char **)allocate(count, sizeof *inputs);
     for (size_t i = 0; i < count; i++)
@@ -53,7 +55,7 @@ static pla_status check_files(const settings *s, pla_error *error)
     /* The starting model may be replaced by the new model, but by nothing else. */
     pla_status status = check_paths(inputs + 1, count - 1, outputs, LENGTH(outputs), error);
     if (status == PLA_OK)
-        status = check_paths(inputs, count, &s->trace, 1, error);
+        status = check_paths(inputs, count, outputs, LENGTH(outputs) - 1, error);
     free((void *)inputs);
     return status;
 }
@@ -74,9 +76,10 @@ static pla_status check_settings(const settings *s, pla_error *error)
     if (s->json && stdout_is_taken(s))
         return MISUSE(error, "--json needs standard output to itself");
 
+    TRY(check_mixable(s, error));
     if (s->stream)
         TRY(check_streamable(s, error));
-    return check_files(s, error);
+    return is_first_rank() ? check_files(s, error) : PLA_OK;
 }
 
 static pla_read_options reading_options(const settings *s)
@@ -93,7 +96,7 @@ static pla_status load_test_data(training_run *run, pla_error *error)
     reading.label = reading.ignore = reading.numeric = reading.categorical = NULL;
     reading.labels_file = run->s->test_labels;
     const pla_status status =
-        pla_dataset_read(run->s->test, &reading, pla_dataset_schema(run->train), &run->test, error);
+        pla_dataset_read(run->s->test, &reading, run->train_facts.schema, &run->test, error);
     if (status != PLA_OK && status != PLA_ERROR_IO && run->s->reading.labels_file &&
         !reading.labels_file) {
         const pla_error cause = *error;
@@ -113,21 +116,27 @@ static pla_status refuse_one_class(const training_run *run, pla_error *error)
                 pla_schema_class_name(pla_dataset_schema(run->train), 0), advice.text);
 }
 
+static pla_status load_table(training_run *run, pla_error *error)
+{
+    const settings *s = run->s;
+    const pla_read_options reading = reading_options(s);
+    TRY(pla_dataset_read_files((const char *const *)s->operands, s->operand_count, &reading,
+                               run->init_schema, s->init ? &run->init : NULL, &run->train, error));
+    run->train_facts.schema = pla_dataset_schema(run->train);
+    run->rows = pla_dataset_rows(run->train);
+    return pla_schema_classes(run->train_facts.schema) == 1 ? refuse_one_class(run, error) : PLA_OK;
+}
+
 static pla_status load(training_run *run, pla_error *error)
 {
     const settings *s = run->s;
     const double start = now();
-    const pla_read_options reading = reading_options(s);
     if (s->init)
-        TRY(pla_model_load(s->init, &run->init, &run->init_schema, error));
-    TRY(pla_dataset_read_files((const char *const *)s->operands, s->operand_count, &reading,
-                               run->init_schema, s->init ? &run->init : NULL, &run->train, error));
-    const pla_schema *schema = pla_dataset_schema(run->train);
-    if (pla_schema_classes(schema) == 1)
-        return refuse_one_class(run, error);
+        TRY(settle_status(pla_model_load(s->init, &run->init, &run->init_schema, error), error));
+    TRY((s->mix ? load_shards : load_table)(run, error));
     run->options.init = run->init;
     run->load_seconds = now() - start;
-    return s->test ? load_test_data(run, error) : PLA_OK;
+    return s->test && is_first_rank() ? load_test_data(run, error) : PLA_OK;
 }
 
 /* Fewer rows reach the limit on epochs soon enough, and often gain by them. A run that separates in
@@ -140,9 +149,9 @@ static void stall_by_default(training_run *run)
     const settings *s = run->s;
     pla_options *o = &run->options;
     if (was_given(s, "max-epochs") || was_given(s, "patience") || o->max_updates || o->patience ||
-        s->tune || !scans(o) || pla_dataset_rows(run->train) < LEAST_ROWS_TO_STALL)
+        s->tune || !scans(o) || run->rows < LEAST_ROWS_TO_STALL)
         return;
-    const size_t classes = pla_schema_classes(pla_dataset_schema(run->train));
+    const size_t classes = pla_schema_classes(run->train_facts.schema);
     const bool alone = classes > 2 && o->multiclass == PLA_MULTICLASS_OVR;
     o->patience = USUAL_PATIENCE;
     o->patience_updates = USUAL_PATIENCE_UPDATES / (alone ? classes : 1);
@@ -155,7 +164,9 @@ static pla_status next_batch(void *dataset, pla_data *batch, pla_error *error)
 
 static pla_status find_model(training_run *run, const pla_options *options, pla_error *error)
 {
-    const pla_schema *schema = pla_dataset_schema(run->train);
+    if (run->shards)
+        return mix_shards(run, options, error);
+    const pla_schema *schema = run->train_facts.schema;
     const pla_stream stream = {sizeof stream, pla_schema_features(schema),
                                pla_schema_classes(schema), next_batch, run->train};
     const pla_data *data = pla_dataset_data(run->train);
@@ -176,7 +187,7 @@ static pla_status fit(training_run *run, pla_error *error)
     const pla_status status = find_model(run, &options, error);
     run->train_seconds = now() - start;
     end_progress(&bar);
-    if (status == PLA_ERROR_MEMORY && !run->s->stream) {
+    if (status == PLA_ERROR_MEMORY && !run->s->stream && !run->shards) {
         const pla_error cause = *error;
         describe(error, "%.900s; --stream keeps the rows on disk", cause.message);
     }
@@ -187,16 +198,26 @@ static pla_status fit(training_run *run, pla_error *error)
 static pla_status train(training_run *run, pla_error *error)
 {
     const settings *s = run->s;
-    TRY(check_settings(s, error));
-    TRY(load(run, error));
+    TRY(settle_status(check_settings(s, error), error));
+    run->shard_count = s->mix ? share_shards(s->operand_count, &run->mixing) : 0;
+    if (s->mix && !run->shard_count)
+        return PLA_OK;
+    TRY(settle_status(load(run, error), error));
+    if (s->trace)
+        TRY(check_trace(run, error));
     stall_by_default(run);
-    TRY(select_settings(run, error));
+    if (run->train)
+        TRY(select_settings(run, error));
     TRY(fit(run, error));
     TRY(measure_model(run, error));
+    if (!is_first_rank())
+        return PLA_OK;
     if (s->trace)
         TRY(write_trace(run, error));
     if (s->output)
         TRY(save_model(s->output, run->model, run->train_facts.schema, error));
+    if (s->checkpoint)
+        remove(s->checkpoint);
     if (s->json)
         print_train_json(run);
     else
@@ -218,6 +239,8 @@ static pla_status run_train(const settings *s, pla_error *error)
     free_facts(&run.test_facts);
     pla_dataset_free(run.test);
     pla_dataset_free(run.train);
+    pla_shards_free(run.shards);
+    free((void *)run.mixing.resume);
     pla_schema_free(run.init_schema);
     pla_model_free(run.model);
     pla_model_free(run.init);
@@ -236,13 +259,14 @@ const command train_command = {
         "DATA is delimited text, ARFF, LIBSVM, .npy or IDX, gzipped or not, or - for\n"
         "standard input. A column of words becomes one feature for each value, and\n"
         "identifiers and empty columns are left out. The summary says which.\n"
-        "Several files are read as one table.\n",
+        "Several files are read as one table, or with --mix as shards.\n",
     .examples = "  pla train data.csv -o model.json\n"
                 "  pla train data.csv --tune -o model.json\n"
                 "  pla train data.csv --standardize --multiclass joint --folds 5\n"
                 "  pla train data.csv --order cyclic --keep last --trace trace.csv\n"
                 "  pla train data.csv --order random --keep pocket --max-updates 50 --repeat 200\n"
                 "  pla train data.csv --stream --max-epochs 5\n"
+                "  pla train --mix part-*.csv -o model.json\n"
                 "  pla train data.csv --init model.json -o model.json --max-epochs 10\n",
     .run = run_train,
 };

@@ -5,6 +5,7 @@
 #include "cli/command.h"
 #include "cli/facts.h"
 
+#include <pla/shards.h>
 #include <stdio.h>
 
 typedef struct trace_summary {
@@ -18,6 +19,10 @@ typedef struct training_run {
     pla_model *init, *model;
     pla_schema *init_schema;
     pla_dataset *train, *test;
+    size_t rows;        /* to train on */
+    pla_shards *shards; /* with --mix, this rank's, in place of `train` */
+    size_t shard_count;
+    pla_mixing mixing;
     row_facts train_facts, test_facts; /* the report knows the rows only from these */
     pla_trial *trials;                 /* one for each seed; the model is the first's */
     pla_holdout tuning, holdout;       /* each has no parts unless it was asked for */

@@ -140,7 +140,7 @@ static void print_advice(FILE *out, const training_run *run)
               out);
     if (!run->options.standardize && run->train_facts.scales_differ)
         fputs("The columns differ widely in scale, so --standardize is likely to help.\n", out);
-    if (!run->s->stream)
+    if (!run->s->stream && !run->shards)
         fputs("For a more accurate model, try --tune, which chooses the settings from the data.\n",
               out);
 }
@@ -206,6 +206,8 @@ void print_train_summary(FILE *out, const training_run *run)
     if (run->s->repeat)
         fprintf(out, "That is the time for %s. With the first:\n",
                 counted(run->s->repeat, "seed").text);
+    if (run->shards)
+        fprintf(out, "Mixed %s.\n", counted(run->mixing.all_shards, "shard").text);
     print_tuning(out, run);
     print_stop(out, run);
     print_weights(out, run);
@@ -274,6 +276,8 @@ void print_train_json(const training_run *run)
     if (run->s->test)
         add_test(report, run);
     add_selection(report, run);
+    if (run->shards)
+        json_object_set_new(report, "shards", json_count(run->mixing.all_shards));
     if (run->theorem_applies) {
         json_object_set_new(report, "radius", json_measure(run->theorem.radius));
         json_object_set_new(report, "gamma", json_measure(run->theorem.margin));

@@ -112,6 +112,25 @@ bool pla_names_copy(names *list, const names *from)
     return true;
 }
 
+static int compare_texts(const void *left, const void *right)
+{
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}
+
+bool pla_names_sort(names *list, const names *from)
+{
+    const char **sorted = (const char **)malloc((from->count + 1) * sizeof *sorted);
+    bool done = sorted != NULL;
+    for (size_t k = 0; done && k < from->count; k++)
+        sorted[k] = names_at(from, k).start;
+    if (done)
+        qsort((void *)sorted, from->count, sizeof *sorted, compare_texts);
+    for (size_t k = 0; done && k < from->count; k++)
+        done = pla_names_add(list, span_of(sorted[k]));
+    free((void *)sorted);
+    return done;
+}
+
 void pla_names_free(names *list)
 {
     free(list->bytes.data);

@@ -91,6 +91,10 @@ typedef struct names {
 
 bool pla_names_add(names *list, span name);
 bool pla_names_copy(names *list, const names *from);
+
+/* Adds the names of `from` in the order of their bytes. */
+bool pla_names_sort(names *list, const names *from);
+
 void pla_names_free(names *list);
 
 /* The span is followed by a NUL. */

@@ -83,33 +83,12 @@ static pla_status collect_values(frame *f, size_t column, dictionary *values)
     return PLA_OK;
 }
 
-static int compare_texts(const void *left, const void *right)
-{
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
-/* Lists a column's values in the order of their bytes, so that the order of rows plays no part. */
-static bool sort_values(const names *distinct, names *values)
-{
-    size_t count = distinct->count;
-    const char **sorted = (const char **)malloc((count + 1) * sizeof *sorted);
-    bool done = sorted != NULL;
-    for (size_t k = 0; done && k < count; k++)
-        sorted[k] = names_at(distinct, k).start;
-    if (done)
-        qsort((void *)sorted, count, sizeof *sorted, compare_texts);
-    for (size_t k = 0; done && k < count; k++)
-        done = pla_names_add(values, span_of(sorted[k]));
-    free((void *)sorted);
-    return done;
-}
-
 static pla_status add_category(frame *f, size_t column, pla_schema *schema)
 {
     dictionary distinct = {0};
     names values = {0};
     pla_status status = collect_values(f, column, &distinct);
-    if (status == PLA_OK && !(sort_values(&distinct.words, &values) &&
+    if (status == PLA_OK && !(pla_names_sort(&values, &distinct.words) &&
                               pla_schema_add_category(schema, column, &values)))
         status = frame_out_of_memory(f);
     schema->features += values.count;
