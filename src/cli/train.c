@@ -266,7 +266,7 @@ const command train_command = {
                 "  pla train data.csv --order cyclic --keep last --trace trace.csv\n"
                 "  pla train data.csv --order random --keep pocket --max-updates 50 --repeat 200\n"
                 "  pla train data.csv --stream --max-epochs 5\n"
-                "  pla train --mix part-*.csv -o model.json\n"
+                "  split -n r/4 data.csv part- && pla train --mix part-* -o model.json\n"
                 "  pla train data.csv --init model.json -o model.json --max-epochs 10\n",
     .run = run_train,
 };
