@@ -81,7 +81,7 @@ INLINE size_t NAME(dot_most_rows)(size_t rows, size_t n, const ELEMENT *x, size_
         UP_TO_8(CASE)
 #undef CASE
     default:
-        if (rows * n >= STREAM_BYTES / sizeof *x)
+        if (rows * stride >= STREAM_BYTES / sizeof *x)
             return NAME(dot_streams)(rows, n, x, stride, w, out);
         return NAME(dot_groups)(n / LANES, rows, n, x, stride, w, out);
     }
