@@ -31,7 +31,6 @@ core_sources = files(
   'scan/filter.c',
   'scan/joint.c',
   'scan/judge.c',
-  'scan/penalty.c',
   'scan/policy.c',
   'scan/scanner.c',
   'scan/screen.c',
@@ -56,7 +55,8 @@ core_sources = files(
 )
 
 # These hold the rule's own loops, which are short or serial. The vectorizer only adds branches.
-serial_sources = files('model/winner.c', 'scan/exact.c', 'scan/lanes.c', 'scan/updates.c')
+serial_sources = files('model/winner.c', 'scan/exact.c', 'scan/lanes.c', 'scan/penalty.c',
+  'scan/updates.c')
 serial_flags = ['-fno-tree-vectorize']
 
 # The tests of the stages link these parts directly, to reach what libpla hides.

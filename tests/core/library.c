@@ -219,8 +219,8 @@ Test(errors, bad_shapes_are_refused_before_any_value_is_read)
 Test(errors, classes_past_the_limit_are_refused)
 {
     const size_t rows = PLA_MAX_CLASSES + 1;
-    problem p = {rows, 1,    rows, zeros(rows, sizeof(double)), zeros(rows, sizeof(int32_t)),
-                 NULL, false};
+    problem p = {rows,           1, rows, zeros(rows, sizeof(double)), zeros(rows, sizeof(int32_t)),
+                 .weights = NULL};
     for (size_t i = 0; i < rows; i++)
         p.labels[i] = (int32_t)i;
     const pla_data data = dense(rows, 1, p.x, p.labels);

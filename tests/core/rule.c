@@ -11,7 +11,7 @@ static void expect_visit(bool updates, pla_type type, size_t count, const double
                          const double *x, double bias)
 {
     for (size_t width = count; width < 80; width += 13) {
-        problem p = {1, width, 2, zeros(width, sizeof(double)), (int32_t[]){1}, NULL, false};
+        problem p = {1, width, 2, zeros(width, sizeof(double)), (int32_t[]){1}, .weights = NULL};
         double *weights = zeros(width, sizeof *weights);
         for (size_t j = 0; j < count; j++) {
             weights[width - count + j] = w[j];

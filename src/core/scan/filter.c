@@ -26,8 +26,11 @@ void pla_filter_open(filter *f, updater *u, classifier *classifiers, size_t coun
                   .note_pitch = rows->block_rows + CACHE_LINE / sizeof *f->notes};
     const size_t together = u->rule.joint ? count : smaller(count, MAX_SET);
     f->notes = pla_pool_array(memory, together * f->note_pitch, sizeof *f->notes);
-    if (u->rule.joint)
+    if (u->rule.joint) {
         f->rule.scores = pla_pool_array(memory, count, sizeof(float[MAX_LANES]));
+        f->drifted = pla_pool_zeros(memory, count, sizeof(bool));
+        f->rule.contenders = pla_pool_array(memory, count, sizeof(bool));
+    }
     for (size_t k = 0; !memory->refused && k < count; k++) {
         f->estimators[k].positive = classifiers[k].positive;
         f->followed[k] = STALE;
@@ -191,26 +194,50 @@ void pla_filter_visit(filter *f, const placed_block *b, const size_t *set, size_
         resume(f, b, set[slot], ends[slot], LEAST_RESCAN);
 }
 
+/* Settles a doubt by the rule. The next scan makes the update, so that the estimators follow it. */
+static void settle_doubt(filter *f, const placed_block *b, size_t count, joint_scan *scan)
+{
+    updater *u = f->updater;
+    const size_t i = row_of(b->rows, b->first + scan->next);
+    const size_t own = pla_joint_class(f->classifiers, count, b->rows->data.labels[i]);
+    lead l;
+    u->tally.checks += count / 2; /* it costs about as much as doubts of half the classes alone */
+    if (pla_joint_lead(u, f->classifiers, count, f->rule.contenders, visited_row(u, b->rows, i), i,
+                       own, &l) &&
+        rule_is_joint_mistake(&u->rule, l.apart, l.best, 1))
+        scan->rival = l.winner;
+    else
+        scan->next++;
+}
+
 size_t pla_filter_visit_jointly(filter *f, const placed_block *b, size_t count)
 {
     updater *u = f->updater;
-    size_t next = 0;
-    while (next < b->block.count && u->joint_updates && !has_failed(u->monitor)) {
+    joint_scan scan = {.updates = u->joint_updates, .rival = NO_RIVAL};
+    while (scan.next < b->block.count && scan.updates && !has_failed(u->monitor)) {
         for (size_t k = 0; k < count; k++) {
             f->estimators[k] = ready_estimator(f, &b->block, k, k);
             f->estimators[k].noted = 0;
         }
-        const joint_scan done = pla_simd()->packed[f->packing].scan_jointly(
-            &b->block, next, &f->rule, f->estimators, count, u->joint_updates);
-        for (size_t k = 0; k < count; k++)
-            if (f->estimators[k].noted)
-                (void)replay(f, b, k, &f->estimators[k]);
-        u->joint_updates = done.updates;
-        u->tally.visits += (done.end - next) * count;
-        u->tally.checks += done.in_doubt * count;
-        next = done.end + done.in_doubt;
-        (void)pla_joint_scan(u, f->classifiers, count, b->rows, b->first + done.end,
-                             b->first + next);
+        pla_simd()->packed[f->packing].scan_jointly(&b->block, &f->rule, f->estimators, count,
+                                                    &scan);
+        for (size_t k = 0; k < count; k++) {
+            if (!f->estimators[k].noted)
+                continue;
+            (void)replay(f, b, k, &f->estimators[k]);
+            f->drifted[k] = true;
+            f->followed[k] = scan.followed ? f->classifiers[k].updates : STALE;
+        }
+        scan.rival = NO_RIVAL;
+        if (scan.in_doubt)
+            settle_doubt(f, b, count, &scan);
     }
-    return next;
+    /* An estimator's bound holds through one block's updates. */
+    for (size_t k = 0; k < count; k++) {
+        f->followed[k] = f->drifted[k] ? STALE : f->followed[k];
+        f->drifted[k] = false;
+    }
+    u->joint_updates = scan.updates;
+    u->tally.visits += scan.next * count;
+    return scan.next;
 }

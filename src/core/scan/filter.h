@@ -13,6 +13,7 @@ typedef struct filter {
     scan_rule rule;
     estimator *estimators;
     uint64_t *followed; /* the updates that each one's classifier had made when it was set */
+    bool *drifted;      /* of joint classes, those that have made updates in this block */
     uint16_t *notes;
     size_t note_pitch;
     anchor anchor; /* of a single classifier */

@@ -17,10 +17,11 @@ INLINE bool settles_joint_visit(const rule *r, const lead *l)
 /* The classifier whose positive label that is. */
 size_t pla_joint_class(const classifier *set, size_t count, int32_t label);
 
-/* Finds a lead that settles the visit to x, which is row i. If a score is not finite, it fails the
- * monitor and returns false. */
-bool pla_joint_lead(updater *u, const classifier *set, size_t count, row x, size_t i, size_t own,
-                    lead *l);
+/* Finds a lead that settles the visit to x, which is row i. `contenders` is NULL, or marks the only
+ * classes that could be the rival. If a score is not finite, it fails the monitor and returns
+ * false. */
+bool pla_joint_lead(updater *u, const classifier *set, size_t count, const bool *contenders, row x,
+                    size_t i, size_t own, lead *l);
 
 /* Makes the visits up to `end` - 1, or to the last update that is allowed. Returns the next. */
 size_t pla_joint_scan(updater *u, classifier *set, size_t count, const sequence *q, size_t visit,

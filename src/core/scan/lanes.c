@@ -161,7 +161,7 @@ size_t pla_lanes_scan_jointly(lane_groups *groups, updater *u, classifier *set, 
         u->tally.visits += count;
         if (!settles_joint_visit(&u->rule, &l)) {
             u->tally.checks += count;
-            if (!pla_joint_lead(u, set, count, r.row, i, own, &l))
+            if (!pla_joint_lead(u, set, count, NULL, r.row, i, own, &l))
                 break;
         }
         if (!rule_is_joint_mistake(&u->rule, l.apart, l.best, weight_of(&q->data, i, 1)))

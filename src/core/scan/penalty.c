@@ -2,36 +2,67 @@
 
 #include "core/scan/joint.h"
 
-/* `y` is 0 unless the visit moves this classifier. */
-static bool finish_visit(updater *u, classifier *c, const sequence *q, size_t visit, row x,
-                         double y)
+enum {
+    SHORT_FEATURES = 40,    /* the rule's own sum is quicker for these than one with a band */
+    SPARSE_VISITS = 1 << 21 /* between two reports of progress: a fraction of a second */
+};
+
+static bool fail(updater *u, size_t i)
+{
+    pla_monitor_fail(u->monitor, PLA_ERROR_OVERFLOW, i);
+    return false;
+}
+
+static bool finish_mistake(updater *u, classifier *c, const sequence *q, size_t visit, row x,
+                           double y)
 {
     const size_t i = row_of(q, visit);
     const double step = rule_step(&u->rule, y, weight_of(&q->data, i, y));
-    if (!pla_shrinkage_visit(c, &u->rule, u->log.form, x, y != 0 ? &step : NULL)) {
-        pla_monitor_fail(u->monitor, PLA_ERROR_OVERFLOW, i);
-        return false;
-    }
-    if (y != 0)
-        report_update(u, c, x, step, visit);
-    u->tally.visits++;
+    shrink(c->shrinkage);
+    if (!pla_shrinkage_update(c, &u->rule, u->log.form, x, step))
+        return fail(u, i);
+    charge(c->shrinkage, u->log.form, x);
+    report_update(u, c, x, step, visit);
     return true;
 }
 
-static bool visit_alone(updater *u, classifier *c, const sequence *q, size_t visit, row x)
+/* `y` is 0 unless the visit moves this classifier. */
+INLINE bool finish_visit(updater *u, classifier *c, const sequence *q, size_t visit, row x,
+                         double y)
+{
+    if (y != 0)
+        return finish_mistake(u, c, q, visit, x, y);
+    shrink(c->shrinkage);
+    charge(c->shrinkage, u->log.form, x);
+    return true;
+}
+
+/* A score on the same side of `threshold` as the rule's. */
+INLINE double deciding_score(form f, row x, const classifier *c, double threshold)
+{
+    if (f.column_bytes || x.length <= SHORT_FEATURES)
+        return rule_score(f, x, (plane){c->plane.w, 0}) * c->shrinkage->state.scale + c->plane.bias;
+    double band;
+    const double score = pla_classifier_score(f, x, c, &band);
+    return fabs(score - threshold) > band ? score : pla_classifier_score(f, x, c, NULL);
+}
+
+INLINE bool visit_apart(form f, updater *u, classifier *set, size_t count, const sequence *q,
+                        size_t visit, row x)
 {
     const size_t i = row_of(q, visit);
-    const double y = rule_y(q->data.labels[i], c->positive);
-    double band;
-    double score = pla_classifier_score(u->log.form, x, c, &band);
-    if (band != 0 && !(fabs(y * score - u->rule.margin) > band))
-        score = pla_classifier_score(u->log.form, x, c, NULL);
-    if (!isfinite(score)) {
-        pla_monitor_fail(u->monitor, PLA_ERROR_OVERFLOW, i);
-        return false;
+    for (classifier *c = set; c < set + count; c++) {
+        if (!is_running(c))
+            continue;
+        const double y = rule_y(q->data.labels[i], c->positive);
+        const double score = deciding_score(f, x, c, y * u->rule.margin);
+        if (!isfinite(score))
+            return fail(u, i);
+        const bool mistake = rule_is_mistake(&u->rule, y, score, weight_of(&q->data, i, y));
+        if (!finish_visit(u, c, q, visit, x, mistake ? y : 0))
+            return false;
     }
-    const bool mistake = rule_is_mistake(&u->rule, y, score, weight_of(&q->data, i, y));
-    return finish_visit(u, c, q, visit, x, mistake ? y : 0);
+    return true;
 }
 
 static bool visit_jointly(updater *u, classifier *set, size_t count, const sequence *q,
@@ -40,7 +71,7 @@ static bool visit_jointly(updater *u, classifier *set, size_t count, const seque
     const size_t i = row_of(q, visit);
     const size_t own = pla_joint_class(set, count, q->data.labels[i]);
     lead l;
-    if (!pla_joint_lead(u, set, count, x, i, own, &l))
+    if (!pla_joint_lead(u, set, count, NULL, x, i, own, &l))
         return false;
     const bool mistake =
         rule_is_joint_mistake(&u->rule, l.apart, l.best, weight_of(&q->data, i, 1));
@@ -48,25 +79,33 @@ static bool visit_jointly(updater *u, classifier *set, size_t count, const seque
     for (size_t k = 0; k < count; k++)
         if (!finish_visit(u, &set[k], q, visit, x, mistake ? (k == own) - (k == l.winner) : 0))
             return false;
-    return true;
+    return u->joint_updates > 0;
 }
 
-/* Dense rows are read once for all the classifiers. Sparse ones are few beside a classifier's
- * weights, which stay in cache while it takes the rows alone. */
+INLINE size_t visit_rows(form f, updater *u, classifier *set, size_t count, const sequence *q,
+                         size_t visit, size_t end)
+{
+    for (bool going = true; going && visit < end; visit++) {
+        prefetch_visit(q->data.x.form, q, visit);
+        const row x = visited_row(u, q, row_of(q, visit));
+        going = u->rule.joint ? visit_jointly(u, set, count, q, visit, x)
+                              : visit_apart(f, u, set, count, q, visit, x);
+    }
+    return visit;
+}
+
+/* Dense rows are read once for all the classifiers. Sparse ones are small beside a classifier's
+ * weights, which stay in cache while it takes many rows alone. */
 size_t pla_penalized_scan(updater *u, classifier *set, size_t count, const sequence *q,
-                          size_t first, size_t end)
+                          size_t first)
 {
     const size_t together = u->rule.joint || !is_sparse(&q->data.x) ? count : 1;
-    for (classifier *group = set; group < set + count; group += together) {
-        for (size_t visit = first; visit < end && (together > 1 || is_running(group)); visit++) {
-            prefetch_visit(q->data.x.form, q, visit);
-            const row x = visited_row(u, q, row_of(q, visit));
-            if (u->rule.joint && (!visit_jointly(u, set, count, q, visit, x) || !u->joint_updates))
-                return visit + 1;
-            for (classifier *c = group; !u->rule.joint && c < group + together; c++)
-                if (is_running(c) && !visit_alone(u, c, q, visit, x))
-                    return end;
-        }
-    }
-    return end;
+    const size_t end =
+        smaller(first + (together < count ? SPARSE_VISITS / count : MAX_BLOCK), q->count);
+    size_t reached = end;
+    for (classifier *c = set; c < set + count && !has_failed(u->monitor); c += together)
+        if (together > 1 || is_running(c))
+            reached = WITH_FORM(u->log.form, visit_rows, u, c, together, q, first, end);
+    u->tally.visits += (reached - first) * count;
+    return reached;
 }

@@ -4,8 +4,8 @@
 
 #include "core/scan/updates.h"
 
-/* Makes the visits from `first` to `end` - 1, or as many as the limits allow. Returns the next. */
+/* Makes some visits from `first`, as far as the limits allow. Returns the next. */
 size_t pla_penalized_scan(updater *u, classifier *set, size_t count, const sequence *q,
-                          size_t first, size_t end);
+                          size_t first);
 
 #endif

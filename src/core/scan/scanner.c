@@ -197,7 +197,7 @@ size_t pla_scanner_advance(scanner *s, size_t place, double passes)
     const size_t end = smaller(place + MAX_BLOCK, s->rows.count);
     s->passes += place == 0;
     if (s->classifiers->shrinkage)
-        return pla_penalized_scan(s->updater, s->classifiers, s->count, &s->rows, place, end);
+        return pla_penalized_scan(s->updater, s->classifiers, s->count, &s->rows, place);
     /* Every route's blocks meet at these places, and screened classifiers only at the first. */
     if (place == 0 || (place % MAX_BLOCK == 0 && !s->screens.count))
         review(s, passes);

@@ -4,9 +4,6 @@
 
 #include <math.h>
 
-/* scikit-learn's, so that dense rows give its bits. */
-#define LEAST_SCALE 1e-9
-
 void pla_shrinkage_open(classifier *c, size_t features, const pla_options *o, double *sums,
                         pool *memory)
 {
@@ -14,6 +11,7 @@ void pla_shrinkage_open(classifier *c, size_t features, const pla_options *o, do
     if (!s)
         return;
     *s = (shrinkage){{c->plane.w, NULL, sums, .scale = 1, .eager = o->eager_l1},
+                     pla_simd(),
                      .decay = fmax(0, 1 - (1 - l1_share(o)) * o->eta * o->alpha),
                      .charge = l1_share(o) * o->eta * o->alpha,
                      .features = features,
@@ -32,7 +30,7 @@ static void list_feature(shrinkage *s, size_t j)
 }
 
 /* A weight underflows, and leaves the list, within 70 of these after its last update. */
-static void multiply_in(shrinkage *s)
+void pla_shrinkage_multiply_in(shrinkage *s)
 {
     truncation *t = &s->state;
     for (size_t j = 0; !s->has_list && j < s->features; j++)
@@ -54,41 +52,31 @@ static void multiply_in(shrinkage *s)
     t->scales = 0;
 }
 
-static void add_row(form f, row x, double factor, double *w)
+INLINE void add_entries(form f, row x, double factor, double *w)
 {
-    if (!f.column_bytes)
-        pla_simd()->rows[f.type].add_rows(1, &x.values, &factor, x.length, w);
     for (size_t e = 0; f.column_bytes && e < x.length; e++)
         w[column_at(f, x, e)] += factor * value_at(f.type, x.values, e);
 }
 
-static bool update(shrinkage *s, form f, row x, double step)
+static void add_row(const shrinkage *s, form f, row x, double factor, double *w)
 {
+    if (f.column_bytes)
+        WITH_FORM(f, add_entries, x, factor, w);
+    else
+        s->kernels->rows[f.type].add_rows(1, &x.values, &factor, x.length, w);
+}
+
+bool pla_shrinkage_update(classifier *c, const rule *r, form f, row x, double step)
+{
+    shrinkage *s = c->shrinkage;
     const truncation *t = &s->state;
     const double factor = step / t->scale;
-    add_row(f, x, factor, t->w);
+    add_row(s, f, x, factor, t->w);
     if (t->sums)
-        add_row(f, x, t->scales * factor, t->sums);
+        add_row(s, f, x, t->scales * factor, t->sums);
+    c->plane.bias += step * r->bias_input;
     s->has_list &= f.column_bytes != 0;
     for (size_t e = 0; s->has_list && s->decay < 1 && e < x.length; e++)
         list_feature(s, column_at(f, x, e));
     return isfinite(factor);
-}
-
-bool pla_shrinkage_visit(classifier *c, const rule *r, form f, row x, const double *step)
-{
-    shrinkage *s = c->shrinkage;
-    truncation *t = &s->state;
-    t->scale *= s->decay;
-    if (t->scale < LEAST_SCALE)
-        multiply_in(s);
-    if (step && !update(s, f, x, *step))
-        return false;
-    if (step)
-        c->plane.bias += *step * r->bias_input;
-    t->owed += s->charge;
-    if (t->paid)
-        pla_simd()->truncate(f, x, t);
-    t->scales += t->scale;
-    return true;
 }

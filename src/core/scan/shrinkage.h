@@ -12,6 +12,7 @@
 
 typedef struct shrinkage {
     truncation state;
+    const simd *kernels;
     double decay;  /* of the scale, at each visit */
     double charge; /* that each visit adds to what is owed */
 
@@ -29,8 +30,30 @@ typedef struct shrinkage {
 void pla_shrinkage_open(classifier *c, size_t features, const pla_options *o, double *sums,
                         pool *memory);
 
-/* What a visit to x does once it has been scored. `step` is NULL unless it is a mistake. Returns
- * false if the step overflows. */
-bool pla_shrinkage_visit(classifier *c, const rule *r, form f, row x, const double *step);
+/* scikit-learn's, so that dense rows give its bits. */
+#define LEAST_SCALE 1e-9
+
+void pla_shrinkage_multiply_in(shrinkage *s);
+
+/* These three are a visit's steps, once it has been scored. Only a mistake takes the second, which
+ * returns false if its step overflows. */
+
+INLINE void shrink(shrinkage *s)
+{
+    s->state.scale *= s->decay;
+    if (s->state.scale < LEAST_SCALE)
+        pla_shrinkage_multiply_in(s);
+}
+
+bool pla_shrinkage_update(classifier *c, const rule *r, form f, row x, double step);
+
+INLINE void charge(shrinkage *s, form f, row x)
+{
+    truncation *t = &s->state;
+    t->owed += s->charge;
+    if (t->paid)
+        s->kernels->truncate(f, &x, t);
+    t->scales += t->scale;
+}
 
 #endif

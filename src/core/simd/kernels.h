@@ -123,8 +123,9 @@ typedef struct scan_rule {
     float margin;
     float bias_input; /* 1, or 0 if the bias never moves */
     float precision;
-    float *columns; /* room for MAX_LANES rows of panels, and 4 more columns */
-    float *scores;  /* for a joint scan, room for MAX_LANES rows of each estimator's */
+    float *columns;   /* room for MAX_LANES rows of panels, and 4 more columns */
+    float *scores;    /* for a joint scan, room for MAX_LANES rows of each estimator's */
+    bool *contenders; /* and for which of them could be the rival in its doubt */
 } scan_rule;
 
 /* Estimated scores for up to STRIP rows. */
@@ -190,20 +191,24 @@ typedef struct truncation {
     bool eager; /* it falls on the features whose value is 0 too */
 } truncation;
 
-/* How far a joint scan came. */
+#define NO_RIVAL SIZE_MAX
+
+/* Where a joint scan starts, and then where it has stopped. */
 typedef struct joint_scan {
-    size_t end;       /* the first row that it did not visit */
+    size_t next;      /* row */
+    size_t rival;     /* NO_RIVAL, unless that row is known to be a mistake against this class */
+    uint64_t updates; /* that may still be made */
     bool in_doubt;    /* about that row */
-    uint64_t updates; /* the most that it may make, less those that it did */
+    bool followed;    /* the estimators have made every update that it noted */
 } joint_scan;
 
 typedef struct packed_kernels {
     /* Runs the rule on the estimators, each from row `first` to its own end. */
     void (*scan)(const block *b, size_t first, const scan_rule *r, estimator *set, size_t count);
 
-    /* Runs the joint rule from row `first`, for as long as every verdict is sure. */
-    joint_scan (*scan_jointly)(const block *b, size_t first, const scan_rule *r, estimator *set,
-                               size_t count, uint64_t updates);
+    /* Runs the joint rule for as long as every verdict is sure. */
+    void (*scan_jointly)(const block *b, const scan_rule *r, estimator *set, size_t count,
+                         joint_scan *at);
 
     /* Scores the rows from `first`, a multiple of STRIP. */
     void (*estimate)(const block *b, size_t first, const scan_rule *r, const estimator *set,
@@ -269,7 +274,7 @@ typedef struct simd {
     uint64_t (*rank)(const estimates *all, size_t count, size_t rows, size_t first,
                      const estimator *worst, ranking *r);
 
-    void (*truncate)(form f, row x, const truncation *t);
+    void (*truncate)(form f, const row *x, const truncation *t);
 
     lane_ranks (*rank_lanes)(const lanes *l, const lanes_row *r);
     verdicts (*judge_lanes)(const lanes *l, const lanes_row *r, int32_t label, float margin);
