@@ -12,6 +12,9 @@
 /* Sums travel in pieces, so that every link between the processes is busy at once. */
 enum { PIECE = 1 << 13 };
 
+/* What a visit in training takes, with its share of the updates. */
+#define SCORES_PER_VISIT 8
+
 pla_status pla_large_open(large_rows *r, const pla_options *options, size_t features,
                           size_t classes, pla_error *error)
 {
@@ -121,7 +124,7 @@ pla_status pla_large_sum(const large_rows *r, batch_fn *add, void *context, doub
     for (size_t shard = 0; r->shards && shard < r->count; shard++)
         cost += (double)r->shards[shard].x.rows * row_cost(&r->shards[shard].x) / (double)r->count;
     const unsigned together =
-        pla_useful_threads(r->options.threads, r->count, cost * (double)r->start->classifiers);
+        pla_useful_threads(r->options.threads, r->count, SCORES_PER_VISIT * cost * (double)r->start->classifiers);
     pla_options o = r->options;
     portion fixed = {o, done, 0};
     pla_options_within(&o, &fixed);
