@@ -115,7 +115,8 @@ void *gather_bytes(const void *own, size_t *size)
 pla_status settle_status(pla_status status, pla_error *error)
 {
     /* MPI may write these after this has given up. */
-    static int own, first;
+    static int own;
+    static int first;
     static MPI_Request request;
     if (settled_failure || abandoned)
         return status;

@@ -140,8 +140,8 @@ static pla_status load(training_run *run, pla_error *error)
 }
 
 /* Fewer rows reach the limit on epochs soon enough, and often gain by them. A run that separates in
- * the end may go long without progress, but makes few updates meanwhile: under 100,000, over all its
- * classifiers, on 280 generated sets. A lone classifier can afford to wait for twice that. */
+ * the end may go long without progress, but makes few updates meanwhile: under 100,000, over all
+ * its classifiers, on 280 generated sets. A lone classifier can afford to wait for twice that. */
 enum { LEAST_ROWS_TO_STALL = 10000, IDLE_UPDATES = 100000 };
 
 static void stall_by_default(training_run *run)

@@ -84,6 +84,7 @@ static pla_status next_half(void *context, pla_data *batch, pla_error *error)
     return PLA_OK;
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): it is a pla_numbers_fn
 static pla_status ignore_state(void *context, double *numbers, size_t count, pla_error *error)
 {
     (void)error;

@@ -104,7 +104,7 @@ static pla_status fill_again(const matrix *x, const pla_split *split, const bool
     for (size_t i = 0; i < kept->rows; i++) {
         const row r = row_at(kept, i);
         for (size_t e = 0; e < r.length; e++)
-            sums[column_at(x->form, r, e)] += ((const double *)r.values)[e];
+            sums[column_at(kept->form, r, e)] += ((const double *)r.values)[e];
     }
     for (const gap *g = gaps; g < gaps + split->filled_count; g++)
         *g->value = sums[g->feature] / (double)larger(kept->rows - counts[g->feature], 1);

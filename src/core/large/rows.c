@@ -123,8 +123,8 @@ pla_status pla_large_sum(const large_rows *r, batch_fn *add, void *context, doub
     double cost = 0;
     for (size_t shard = 0; r->shards && shard < r->count; shard++)
         cost += (double)r->shards[shard].x.rows * row_cost(&r->shards[shard].x) / (double)r->count;
-    const unsigned together =
-        pla_useful_threads(r->options.threads, r->count, SCORES_PER_VISIT * cost * (double)r->start->classifiers);
+    const unsigned together = pla_useful_threads(
+        r->options.threads, r->count, SCORES_PER_VISIT * cost * (double)r->start->classifiers);
     pla_options o = r->options;
     portion fixed = {o, done, 0};
     pla_options_within(&o, &fixed);

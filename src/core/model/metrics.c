@@ -75,9 +75,11 @@ static bool make_room(score_list *list, size_t more)
         return true;
     const size_t capacity = list->count + list->count / 2 + more;
     double *values = realloc(list->values, capacity * sizeof *values);
-    if (values)
-        *list = (score_list){values, list->count, capacity};
-    return values != NULL;
+    if (!values)
+        return false;
+    list->values = values;
+    list->capacity = capacity;
+    return true;
 }
 
 static void count_chunk(pla_evaluator *e, const int32_t *labels, size_t count)

@@ -10,12 +10,13 @@ void pla_shrinkage_open(classifier *c, size_t features, const pla_options *o, do
     shrinkage *s = c->shrinkage = pla_pool_array(memory, 1, sizeof *s);
     if (!s)
         return;
-    *s = (shrinkage){{c->plane.w, NULL, sums, .scale = 1, .eager = o->eager_l1},
+    *s = (shrinkage){{c->plane.w, .scale = 1, .eager = o->eager_l1},
                      pla_simd(),
                      .decay = fmax(0, 1 - (1 - l1_share(o)) * o->eta * o->alpha),
                      .charge = l1_share(o) * o->eta * o->alpha,
                      .features = features,
                      .has_list = c->from_zero};
+    s->state.sums = sums;
     if (s->charge > 0)
         s->state.paid = pla_pool_sparse_zeros(memory, features, sizeof *s->state.paid);
     s->list = pla_pool_sparse_zeros(memory, features, sizeof *s->list);

@@ -35,7 +35,7 @@ static double usual_margin(const sequence *q, double eta, double *room)
 {
     const size_t step = q->count / SAMPLED_ROWS + 1;
     double squares = 0;
-    double rows = 0;
+    size_t rows = 0;
     for (size_t i = 0; i < q->count; i += step, rows++) {
         const row x = seen_row(q, i, room);
         for (size_t e = 0; e < x.length; e++) {
@@ -44,7 +44,7 @@ static double usual_margin(const sequence *q, double eta, double *room)
         }
     }
     int exponent;
-    (void)frexp(fmin(eta * (squares / rows + 1), 0x1p1000), &exponent);
+    (void)frexp(fmin(eta * (squares / (double)rows + 1), 0x1p1000), &exponent);
     return ldexp(FACTOR, exponent);
 }
 

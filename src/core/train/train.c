@@ -148,9 +148,9 @@ static pla_status train(training *t, pla_model **model, pla_error *error)
     if (t->average)
         fill_model(t, t->average, PLA_KEEP_AVERAGE);
     fill_model(t, t->last, keep == PLA_KEEP_POCKET ? keep : PLA_KEEP_LAST);
-    bool averaged = keep == PLA_KEEP_AVERAGE;
+    bool averaged = t->average && keep == PLA_KEEP_AVERAGE;
     TRY(finish(t, averaged ? t->average : t->last, error));
-    if (keep == PLA_KEEP_AUTO)
+    if (t->average && keep == PLA_KEEP_AUTO)
         TRY(average_errs_less(t, &averaged, error));
     pla_model **kept = averaged ? &t->average : &t->last;
     *model = *kept;
