@@ -139,7 +139,8 @@ INLINE void update(form f, method how, const row_kernels *kernels, const rule *r
     if (how == IN_VECTORS)
         kernels->add_row(x.length, x.values, step, p->w);
     if (how == AS_ONES)
-        FOR_ENTRIES(x, p->w[column_at(f, x, e)] += step);
+        for (size_t e = 0; e < x.length; e++)
+            p->w[column_at(f, x, e)] += step;
     rule_update(f, r, how == IN_VECTORS || how == AS_ONES ? (row){0} : x, step, p);
 }
 

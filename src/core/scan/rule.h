@@ -12,23 +12,11 @@ typedef struct rule {
     bool joint;
 } rule;
 
-/* Does `statement` for each entry e: by fours, then a pair, then one. A short row takes few
- * branches, and rows of like lengths take like ones. */
-#define FOR_ENTRIES(x, statement)                                                                  \
-    do {                                                                                           \
-        size_t e = 0;                                                                              \
-        while (e + 4 <= (x).length)                                                                \
-            (statement), e++, (statement), e++, (statement), e++, (statement), e++;                \
-        if (e + 2 <= (x).length)                                                                   \
-            (statement), e++, (statement), e++;                                                    \
-        if (e < (x).length)                                                                        \
-            (statement);                                                                           \
-    } while (0)
-
 INLINE double rule_score(form f, row x, plane p)
 {
     double sum = 0;
-    FOR_ENTRIES(x, sum += p.w[column_at(f, x, e)] * value_at(f.type, x.values, e));
+    for (size_t e = 0; e < x.length; e++)
+        sum += p.w[column_at(f, x, e)] * value_at(f.type, x.values, e);
     return sum + p.bias;
 }
 
@@ -58,7 +46,8 @@ INLINE double rule_step(const rule *r, double y, double weight)
 INLINE void rule_update(form f, const rule *r, row x, double step, plane *p)
 {
     double *restrict w = p->w;
-    FOR_ENTRIES(x, w[column_at(f, x, e)] += step * value_at(f.type, x.values, e));
+    for (size_t e = 0; e < x.length; e++)
+        w[column_at(f, x, e)] += step * value_at(f.type, x.values, e);
     p->bias += step * r->bias_input;
 }
 
