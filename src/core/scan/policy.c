@@ -180,7 +180,10 @@ choice pla_policy(const workload *w, const choice *last, const tally *recent)
     }
     next.copy =
         next.route < BY_LANES && next.epochs >= PASSES_TO_COPY && !outgrows_rows(w, next.route);
-    next.review = w->visits ? REVIEW_ROWS * w->classifiers : 1;
+    /* A route that failed before is likely to fail again, so one block must show that it pays. */
+    const bool retried =
+        next.route != last->route && next.route < BY_LANES && next.retries[next.route];
+    next.review = w->visits && !retried ? REVIEW_ROWS * w->classifiers : 1;
     next.screen_rate =
         w->rows->count >= SCREEN_ROWS && w->epochs > SCREEN_EPOCHS ? SCREENED_MISTAKES : 0;
     next.snapshot_passes = SNAPSHOT_PASSES;
