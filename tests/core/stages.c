@@ -147,8 +147,8 @@ Test(screen, skips_rows_and_no_mistake)
 
 Test(policy, screens_narrow_separable_rows_unasked)
 {
-    const tally c =
-        run((trial){20000, 6, BELL, PLA_F32, 0, 1, 150, .policy = DEFAULT_POLICY}, 2).on[BY_PANELS];
+    const trial t = {20000, 6, BELL, PLA_F32, 0, 1, 150, .policy = DEFAULT_POLICY};
+    const tally c = run(t, 2).on[pla_simd()->lanes >= 12 ? BY_PANELS : BY_FLOATS];
     cr_assert(c.screened > c.visits);
 }
 
@@ -171,6 +171,53 @@ Test(policy, leaves_a_packing_that_decides_too_little)
               done.on[BY_FLOATS].visits > 2 * done.on[BY_BYTES].visits);
     done = run((trial){6000, 20, BELL, PLA_F64, 0.1, 1e-45, 30, .policy = DEFAULT_POLICY}, 1);
     cr_assert(done.on[BY_RULE].visits > 3 * done.on[BY_PANELS].visits);
+}
+
+/* Rows this short are not worth rounding, so only whole numbers are scanned as bytes. */
+Test(policy, holds_whole_numbers_as_bytes_only_if_every_value_is_one)
+{
+    enum { ROWS = 600, FEATURES = 130 };
+    static const double last_values[] = {255, 256, -1, 0.5, 1 + 0x1p-40, 0x1p-1000};
+    problem p = make_problem(&(generator){1}, ROWS, FEATURES, 3, BYTES, PLA_F64, 0.1);
+    pla_options options = PLA_OPTIONS_INIT;
+    options.max_epochs = 5;
+    for (size_t i = 0; i < sizeof last_values / sizeof *last_values; i++) {
+        work done = {0};
+        p.x[ROWS * FEATURES - 1] = last_values[i];
+        pla_data view = make_view(&p, PLA_F64, false, 3);
+        cr_assert_null(differs_from_oracle(&p, &view, &options, (hooks){.totals = done.on}));
+        cr_assert(pla_simd()->lanes < 8 || (done.on[BY_BYTES].visits > 0) == (i == 0));
+        free_view(&view);
+    }
+    free_problem(&p);
+}
+
+Test(bytes, give_the_weights_only_while_their_integers_have_lost_nothing)
+{
+    enum { FEATURES = 40 };
+    static const double starts[] = {3, 3 + 0x1p-40, 0x1p-200, 32000, 40001};
+    static const double etas[] = {1, 0x1p-8, 0.75};
+    problem p = make_problem(&(generator){2}, 1500, FEATURES, 2, BYTES, PLA_U8, 0.2);
+    pla_data view = make_view(&p, PLA_U8, false, 0);
+    FOR_EACH_BACKEND (name) {
+        for (size_t i = 0; i < 30; i++) {
+            const double w[FEATURES] = {starts[i % 5]};
+            pla_model *init;
+            cr_assert(!pla_model_create(FEATURES, 2, NULL, w, NULL, &init, NULL));
+            pla_options options = PLA_OPTIONS_INIT;
+            options.init = init;
+            options.eta = etas[i % 3];
+            options.max_epochs = 3;
+            options.max_updates = i % 2 ? 700 : 0;
+            options.keep = PLA_KEEP_LAST;
+            cr_assert_null(
+                differs_from_oracle(&p, &view, &options, (hooks){.policy = test_policy(BY_BYTES)}),
+                "%s, case %zu", name, i);
+            pla_model_free(init);
+        }
+    }
+    free_view(&view);
+    free_problem(&p);
 }
 
 static choice bytes_without_anchor(const workload *w, const choice *last, const tally *recent)

@@ -1,5 +1,9 @@
 #include "core/data/sequence.h"
 
+#include "core/simd/kernels.h"
+
+enum { SAMPLED_VALUES = 1024 }; /* which spare most rows a copy that would be given up */
+
 size_t pla_sequence_room(const sequence *q)
 {
     const matrix *x = &q->data.x;
@@ -27,4 +31,28 @@ void pla_sequence_scale_once(sequence *q, budget *spare, pool *memory)
     x->values = values;
     x->form.type = PLA_F64;
     q->scaling = (scaling){0};
+}
+
+void pla_sequence_narrow(sequence *q, budget *spare, pool *memory)
+{
+    matrix *x = &q->data.x;
+    const row_kernels *kernels = &pla_simd()->rows[x->form.type];
+    uint8_t sample[SAMPLED_VALUES];
+    if (q->scaling.sd || is_sparse(x) || type_size(x->form.type) == 1 ||
+        !kernels->to_bytes(smaller(x->features, SAMPLED_VALUES), x->values, sample) ||
+        !pla_budget_take(spare, x->entries, x->entries, 1))
+        return;
+    pool copy = {0};
+    uint8_t *bytes = pla_pool_array(&copy, x->entries, 1);
+    bool whole = bytes;
+    for (size_t i = 0; whole && i < x->rows; i++)
+        whole = kernels->to_bytes(x->features, row_at(x, i).values, bytes + i * x->features);
+    if (whole && pla_pool_adopt(memory, &copy)) {
+        x->form.type = PLA_U8;
+        x->values = bytes;
+        x->stride = x->features;
+        return;
+    }
+    pla_pool_release(&copy);
+    *spare += x->entries;
 }

@@ -75,4 +75,7 @@ INLINE row seen_row(const sequence *q, size_t i, double *room)
 /* Standardizes sparse rows once and for all, in a copy of their values, if there is room. */
 void pla_sequence_scale_once(sequence *q, budget *spare, pool *memory);
 
+/* Replaces dense rows by bytes, if there is room and that changes no value, as for raw pixels. */
+void pla_sequence_narrow(sequence *q, budget *spare, pool *memory);
+
 #endif

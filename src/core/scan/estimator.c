@@ -26,8 +26,8 @@
  * the step and the products too, which integers_add counts. The length grows by |s| norm and by all
  * of that.
  *
- * The bound is itself kept in floats, through at most MAX_BLOCK updates, and so may fall short by
- * 2^-12 of itself. Every term is stated a hundredth or more too large for that.
+ * The bound is itself kept in floats, through at most 2 MAX_BLOCK updates, and so may fall short by
+ * 2^-11 of itself. Every term is stated a hundredth or more too large for that.
  *
  * Underflow adds up to 2^-149 to an operation, where the above allows only a relative error. For a
  * weight that is multiplied by at most the norm, and for a step by 2^64 times that: under 2^-70 in

@@ -86,13 +86,12 @@ INLINE double y_by_branch(int32_t label, int32_t positive)
 bool pla_sums_are_exact(const sequence *q, const rule *r)
 {
     const matrix *x = &q->data.x;
-    int exponent;
     if (!is_sparse(x) || !x->entries || q->scaling.sd || q->data.weights ||
-        frexp(r->eta, &exponent) != 0.5)
+        !is_power_of_two(r->eta))
         return false;
     const char *values = all_entries(x).values;
     const size_t size = type_size(x->form.type);
-    return exponent < DBL_MAX_EXP - DBL_MANT_DIG && value_at(x->form.type, values, 0) == 1 &&
+    return r->eta < DBL_MAX * 0x1p-54 && value_at(x->form.type, values, 0) == 1 &&
            memcmp(values, values + size, (x->entries - 1) * size) == 0;
 }
 
@@ -138,9 +137,11 @@ INLINE void update(form f, method how, const row_kernels *kernels, const rule *r
 {
     if (how == IN_VECTORS)
         kernels->add_row(x.length, x.values, step, p->w);
-    if (how == AS_ONES)
+    if (how == AS_ONES) {
+#pragma GCC unroll 4
         for (size_t e = 0; e < x.length; e++)
             p->w[column_at(f, x, e)] += step;
+    }
     rule_update(f, r, how == IN_VECTORS || how == AS_ONES ? (row){0} : x, step, p);
 }
 
@@ -164,15 +165,16 @@ INLINE size_t visit_rows(form f, method how, updater *u, classifier *c, const se
         const double score = how == IN_VECTORS
                                  ? score_in_vectors(f, kernels, &q, x, later, p, y * r.margin)
                                  : score_alone(f, how, x, p, y * r.margin);
-        if (y * score > r.margin && y * score <= DBL_MAX)
+        if (y * score > r.margin && (how == AS_ONES || y * score <= DBL_MAX))
             continue;
-        if (!isfinite(score)) {
+        if (how != AS_ONES && !isfinite(score)) {
             pla_monitor_fail(u->monitor, PLA_ERROR_OVERFLOW, i);
             break;
         }
-        if (!rule_is_mistake(&r, y, score, weight_of(&q.data, i, y)))
+        const double weight = how == AS_ONES ? 1 : weight_of(&q.data, i, y);
+        if (weight == 0)
             continue;
-        const double step = rule_step(&r, y, weight_of(&q.data, i, y));
+        const double step = rule_step(&r, y, weight);
         update(f, how, kernels, &r, x, step, &p);
         c->plane.bias = p.bias;
         u->applied++;

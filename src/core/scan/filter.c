@@ -7,6 +7,7 @@
 enum {
     SCALE_SAMPLE = 4,   /* rows, which tell how large a block's steps are */
     ROWS_PER_CHECK = 2, /* that an anchor scores, in turn, in the time of one check */
+    KEPT_UPDATES = 64,  /* each of which widens an estimator's band */
     LEAST_RESCAN = 64   /* rows */
 };
 
@@ -16,14 +17,17 @@ void pla_filter_open(filter *f, updater *u, classifier *classifiers, size_t coun
                      const packed_rows *rows, pool *memory)
 {
     const matrix *x = &rows->rows->data.x;
-    *f = (filter){.updater = u,
-                  .classifiers = classifiers,
-                  .packing = rows->packing,
-                  .rule = pla_scan_rule(&u->rule, rows, memory),
-                  .estimators = pla_estimators_open(rows->packing, x->features, count, memory),
-                  .followed = pla_pool_array(memory, count, sizeof *f->followed),
-                  /* The odd line keeps the lists out of each other's cache sets. */
-                  .note_pitch = rows->block_rows + CACHE_LINE / sizeof *f->notes};
+    *f =
+        (filter){.updater = u,
+                 .classifiers = classifiers,
+                 .packing = rows->packing,
+                 .whole_steps = rows->packing == AS_BYTES && seen_form(rows->rows).type == PLA_U8 &&
+                                !rows->rows->data.weights && is_power_of_two(u->rule.eta),
+                 .rule = pla_scan_rule(&u->rule, rows, memory),
+                 .estimators = pla_estimators_open(rows->packing, x->features, count, memory),
+                 .followed = pla_pool_array(memory, count, sizeof *f->followed),
+                 /* The odd line keeps the lists out of each other's cache sets. */
+                 .note_pitch = rows->block_rows + CACHE_LINE / sizeof *f->notes};
     const size_t together = u->rule.joint ? count : smaller(count, MAX_SET);
     f->notes = pla_pool_array(memory, together * f->note_pitch, sizeof *f->notes);
     if (u->rule.joint) {
@@ -75,14 +79,31 @@ static double expected_growth(const filter *f, const block *b)
     return f->rule.eta * integer_limit(f->packing) * scales;
 }
 
+/* Whole steps on bytes lose nothing while a unit is at most a step. */
+static bool are_integers(const estimator *e, double step, size_t n, const double *w)
+{
+    const int16_t *integers = e->w;
+    bool same = e->unit <= step && e->error < INFINITY;
+    for (size_t j = 0; same && j < n; j++)
+        same = integers[j] * (double)e->unit == w[j];
+    return same;
+}
+
+static void set_estimator(const filter *f, const block *b, estimator *e, plane weights)
+{
+    if (f->anchor.rows)
+        pla_anchor_estimator(&f->anchor, e, weights, expected_growth(f, b));
+    else
+        pla_estimator_set(e, f->packing, b->features, weights, expected_growth(f, b));
+    e->exact =
+        f->whole_steps && !f->anchor.rows && are_integers(e, f->rule.eta, b->features, weights.w);
+}
+
 static estimator ready_estimator(filter *f, const block *b, size_t k, size_t slot)
 {
     const classifier *c = &f->classifiers[k];
-    if (f->followed[k] != c->updates && f->anchor.rows)
-        pla_anchor_estimator(&f->anchor, &f->estimators[k], c->plane, expected_growth(f, b));
-    else if (f->followed[k] != c->updates)
-        pla_estimator_set(&f->estimators[k], f->packing, b->features, c->plane,
-                          expected_growth(f, b));
+    if (f->followed[k] != c->updates)
+        set_estimator(f, b, &f->estimators[k], c->plane);
     f->followed[k] = c->updates;
     estimator e = f->estimators[k];
     e.notes = f->notes + slot * f->note_pitch;
@@ -90,32 +111,83 @@ static estimator ready_estimator(filter *f, const block *b, size_t k, size_t slo
     return e;
 }
 
+/* `plain` rows have no weights, and are in the caller's order or are packed as they were. */
+INLINE size_t log_notes(bool plain, updater *u, const block *b, const estimator *e, size_t n,
+                        size_t end, size_t fetched)
+{
+    update_log *restrict log = &u->log;
+    const origin o = b->origin;
+    const double steps[2] = {rule_step(&u->rule, -1, 1), rule_step(&u->rule, 1, 1)};
+    const char *rows = b->lossless ? b->values : o.values + o.first * o.pitch;
+    const size_t pitch = b->lossless ? b->pitch : o.pitch;
+    const int32_t *labels = b->labels;
+    const int32_t positive = e->positive;
+    const uint16_t *notes = e->notes;
+    size_t entry = log->count;
+    for (; n < end && notes[n] & NOTE_SURE; n++, entry++) {
+        const size_t i = notes[n] % MAX_BLOCK;
+        const bool own = labels[i] == positive;
+        const char *values = plain || b->lossless ? rows + i * pitch : origin_row(&o, i);
+        for (size_t j = 0; !plain && j < fetched; j += CACHE_LINE)
+            __builtin_prefetch(values + j);
+        if (!plain)
+            __builtin_prefetch(values + fetched);
+        log->values[entry] = values;
+        log->steps[entry] = plain ? steps[own] : steps[own] * origin_weight(&o, i, own);
+        log->places[entry] = (uint32_t)(!plain && o.places ? o.places[o.first + i] : o.first + i);
+    }
+    log->count = entry;
+    return n;
+}
+
 /* Logs the sure updates from note n on, for as long as the log has room and the rows need no
  * scaling. Returns the next note. A panel's scan leaves the prefetching of its rows to this. */
 static size_t log_sure_notes(filter *f, const block *b, classifier *c, const estimator *e, size_t n)
 {
     updater *u = f->updater;
-    update_log *log = &u->log;
-    const origin o = b->origin;
-    const rule r = u->rule;
-    const size_t fetched = f->packing == AS_PANELS ? o.cold_bytes : 0;
-    const size_t room = smaller(u->capacity - log->count - 1, c->limit - c->updates - 1);
+    const origin *o = &b->origin;
+    const size_t fetched = f->packing == AS_PANELS ? o->cold_bytes : 0;
+    const size_t room = smaller(u->capacity - u->log.count - 1, c->limit - c->updates - 1);
     const size_t end = u->room ? n : smaller(n + room, e->noted);
-    const size_t first = n;
-    for (size_t entry = log->count; n < end && e->notes[n] & NOTE_SURE; n++, entry++) {
+    const size_t next = o->weights || o->places || fetched || (o->order && !b->lossless)
+                            ? log_notes(false, u, b, e, n, end, fetched)
+                            : log_notes(true, u, b, e, n, end, 0);
+    c->updates += next - n;
+    return next;
+}
+
+/* An exact estimator has the rule's weights, unless it made a guess or ran past the limit. */
+static bool holds_true_weights(const classifier *c, const estimator *e)
+{
+    if (!e->exact || !e->noted || e->noted > c->limit - c->updates)
+        return false;
+    unsigned sure = NOTE_SURE;
+    for (size_t n = 0; n < e->noted; n++)
+        sure &= e->notes[n];
+    return sure;
+}
+
+/* Takes the weights from the estimator, which may go on while its band is narrow. */
+static void adopt(filter *f, const placed_block *b, size_t k, const estimator *e)
+{
+    classifier *c = &f->classifiers[k];
+    updater *u = f->updater;
+    const uint64_t before = c->updates;
+    pla_simd()->from_integers(b->block.features, e, c->plane.w);
+    for (size_t n = 0; n < e->noted; n++) {
         const size_t i = e->notes[n] % MAX_BLOCK;
-        const char *values = b->lossless ? b->values + i * b->pitch : origin_row(&o, i);
-        for (size_t j = 0; j < fetched; j += CACHE_LINE)
-            __builtin_prefetch(values + j);
-        __builtin_prefetch(values + fetched);
-        log->values[entry] = values;
-        log->steps[entry] = rule_step(&r, rule_y(b->labels[i], e->positive),
-                                      origin_weight(&o, i, b->labels[i] == e->positive));
-        log->places[entry] = (uint32_t)(o.places ? o.places[o.first + i] : o.first + i);
+        const double step = rule_step(&u->rule, rule_y(b->block.labels[i], c->positive), 1);
+        c->plane.bias += step * u->rule.bias_input;
+        u->applied++;
+        log_update(u, c, (row){.values = b->block.values + i * b->block.pitch}, step,
+                   place_of(b->rows, b->first + i));
     }
-    log->count += n - first;
-    c->updates += n - first;
-    return n;
+    pla_updater_flush(u, c);
+    if (before / KEPT_UPDATES == c->updates / KEPT_UPDATES) {
+        f->estimators[k] = *e;
+        f->estimators[k].noted = 0;
+        f->followed[k] = c->updates;
+    }
 }
 
 /* Makes the updates that a scan noted, and checks each guess. After a wrong one the scan's later
@@ -126,6 +198,10 @@ static size_t replay(filter *f, const placed_block *b, size_t k, const estimator
     classifier *c = &f->classifiers[k];
     const sequence q = *b->rows;
     size_t end = e->end;
+    if (holds_true_weights(c, e)) {
+        adopt(f, b, k, e);
+        return end;
+    }
     for (size_t n = 0; n < e->noted && is_running(c); n++) {
         n = log_sure_notes(f, &b->block, c, e, n);
         if (n == e->noted)

@@ -10,6 +10,7 @@ typedef struct filter {
     updater *updater;
     classifier *classifiers;
     packing packing;
+    bool whole_steps; /* the rows are their own bytes, and every step is a power of two */
     scan_rule rule;
     estimator *estimators;
     uint64_t *followed; /* the updates that each one's classifier had made when it was set */

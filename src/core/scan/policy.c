@@ -13,6 +13,7 @@ enum {
     MAX_PANEL_FEATURES = 64, /* though each classifier takes a share of it */
     LONG_FEATURES = 128,     /* from here, a row's bytes and arithmetic outweigh its branches */
     INTEGER_VECTORS = 24,    /* of floats: from here integers save more than their updates add */
+    BYTE_VECTORS = 4,        /* and for rows that are bytes already, with one classifier */
     SHORTS_CLASSIFIERS = 64, /* which repay rounding rows that are read only once */
 
     CACHED_BYTES = 16 << 20, /* larger data comes from memory */
@@ -21,13 +22,14 @@ enum {
 
     SCREEN_ROWS = 512, /* with fewer rows or epochs, a screen does not repay its surveys */
     SCREEN_EPOCHS = 12,
-    SNAPSHOT_PASSES = 4 /* beside which a survey is cheap */
+    SNAPSHOT_PASSES = 10 /* beside which a survey is cheap */
 };
 
 /* Shares of the visits. Weights that move more often than the first outrun any snapshot. Past the
  * second, one classifier feels that the filter makes each update twice. */
 #define SCREENED_MISTAKES (1.0 / 32)
 #define LONE_MISTAKES (1.0 / 5)
+#define FEW_DOUBTS (1.0 / 24) /* which waste little of a strip that is scored past one */
 
 /* The shares of checks at which the next route is quicker. That for rounded bytes is of the rows,
  * since a check fetches 4 or 8 times a row's bytes. A reversal has rows scanned again. */
@@ -48,6 +50,11 @@ packing pla_policy_packing(const matrix *x, size_t classifiers)
         return AS_PANELS;
     const bool bytes = x->form.type == PLA_U8 && x->features <= MAX_INTEGER_FEATURES;
     return bytes && classifiers > 1 ? AS_BYTES : AS_FLOATS;
+}
+
+bool pla_policy_narrows(const matrix *x, double epochs)
+{
+    return x->features >= LONG_FEATURES && epochs >= PASSES_TO_COPY;
 }
 
 /* Whether reading the rows takes longer than scoring them once. */
@@ -90,7 +97,7 @@ static bool suits_integers(const workload *w, packing p, double mistakes)
     if (x->features > MAX_INTEGER_FEATURES)
         return false;
     if (has_bytes(w))
-        return p == AS_BYTES;
+        return p == AS_BYTES && (w->classifiers > 1 || x->features > BYTE_VECTORS * w->lanes);
     if (w->classifiers == 1 && mistakes > LONE_MISTAKES)
         return false;
     if (w->epochs < PASSES_TO_COPY || w->copy_bytes < x->entries * packed_size(p))
@@ -105,7 +112,8 @@ static bool suits_integers(const workload *w, packing p, double mistakes)
 static bool suits_floats(const workload *w, double mistakes)
 {
     const matrix *x = &w->rows->data.x;
-    if (w->classifiers > 1 || (x->form.type != PLA_F64 && !waits_on_memory(x)))
+    if (w->classifiers > 1 || x->features <= SHORT_VECTORS * w->lanes ||
+        (x->form.type != PLA_F64 && !waits_on_memory(x)))
         return true;
     if (mistakes > LONE_MISTAKES && x->features >= LONG_FEATURES)
         return false;
@@ -117,7 +125,9 @@ static bool suits_floats(const workload *w, double mistakes)
 /* The coarsest route that pays, and has not failed. */
 static route dense_route(const workload *w, const choice *c, double mistakes)
 {
-    if (is_narrow(w->rows->data.x.features, w->classifiers))
+    /* One classifier alone repays transposing only rows that would leave a vector half empty. */
+    const size_t features = w->rows->data.x.features;
+    if (w->classifiers > 1 ? is_narrow(features, w->classifiers) : features <= w->lanes / 2)
         return has_failed_lately(w, c, BY_PANELS) ? BY_RULE : BY_PANELS;
     for (packing p = AS_BYTES; p <= AS_SHORTS; p++)
         if (!has_failed_lately(w, c, (route)p) && suits_integers(w, p, mistakes))
@@ -186,6 +196,8 @@ choice pla_policy(const workload *w, const choice *last, const tally *recent)
     next.review = w->visits && !retried ? REVIEW_ROWS * w->classifiers : 1;
     next.screen_rate =
         w->rows->count >= SCREEN_ROWS && w->epochs > SCREEN_EPOCHS ? SCREENED_MISTAKES : 0;
+    next.few_doubts =
+        (double)(recent->mistakes + recent->checks) < FEW_DOUBTS * (double)recent->visits;
     next.snapshot_passes = SNAPSHOT_PASSES;
     return next;
 }

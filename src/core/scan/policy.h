@@ -30,6 +30,7 @@ typedef struct choice {
     bool copy;   /* keep the packed rows */
     bool anchor; /* give a single classifier on bytes an anchor */
 
+    bool few_doubts;          /* most rows that are scored are surely right */
     double screen_rate;       /* a classifier is screened once it errs on a smaller share of rows */
     uint64_t snapshot_passes; /* its snapshot is renewed after that many passes' worth of visits */
 
@@ -44,6 +45,9 @@ typedef struct choice {
 typedef choice policy_fn(const workload *w, const choice *last, const tally *recent);
 
 policy_fn pla_policy;
+
+/* Whether it pays to hold the rows as bytes, should their values allow. */
+bool pla_policy_narrows(const matrix *x, double epochs);
 
 /* The packing for weights that stand still, where a doubt is dear. */
 packing pla_policy_packing(const matrix *x, size_t classifiers);

@@ -5,12 +5,20 @@
 #include "core/base/row.h"
 #include "core/data/plane.h"
 
+#include <math.h>
+
 typedef struct rule {
     double eta;
     double margin;
     double bias_input; /* 1, or 0 if the bias never moves */
     bool joint;
 } rule;
+
+static inline bool is_power_of_two(double value)
+{
+    int exponent;
+    return frexp(value, &exponent) == 0.5;
+}
 
 INLINE double rule_score(form f, row x, plane p)
 {

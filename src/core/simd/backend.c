@@ -5,6 +5,8 @@
 #include "core/simd/lanes.h"
 #include "core/simd/panels.h"
 #include "core/simd/rounding.h"
+#include "core/simd/short_rows.h"
+#include "core/simd/strips.h"
 #include "core/simd/truncation.h"
 #include "core/simd/verdicts.h"
 #include "core/simd/weights.h"
@@ -89,6 +91,7 @@ enum { WIDENED_ROWS = 16, WIDENED_COLUMNS = 256 }; /* floats that stay in the fi
                   add_row_##type,                                                                  \
                   add_rows_##type,                                                                 \
                   score_exactly_##type,                                                            \
+                  to_bytes_##type,                                                                 \
                   add_values_##type,                                                               \
                   add_squares_##type,                                                              \
                   standardize_##type},
@@ -102,6 +105,7 @@ const simd PASTE(pla_simd, BACKEND) = {
                [AS_SHORTS] = {scan_shorts, scan_jointly_shorts, estimate_shorts}},
     .to_floats = to_floats,
     .to_integers = to_integers,
+    .from_integers = from_integers,
     .judge = judge,
     .rank = rank,
     .truncate = truncate_row,

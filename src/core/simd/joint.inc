@@ -114,6 +114,7 @@ INLINE bool NAME(correct)(tile *t, const origin *o, const scan_rule *r, estimato
         const move m = {at, side ? -size : size, r->bias_input};
         e->notes[e->noted++] = (uint16_t)((t->first + at) | NOTE_UPDATED | NOTE_SURE);
         scan->followed = scan->followed && NAME(update)(t, m, size, e);
+        e->exact &= scan->followed;
         NAME(cover)(s, e);
         if (!scan->followed || at + 1 == HEIGHT)
             continue;

@@ -5,12 +5,13 @@
 #include "core/base/row.h"
 
 enum {
-    MAX_LANES = 16,   /* floats in the widest vector, and so rows in the tallest tile */
-    STRIP = 64,       /* rows or classes with one bit each in a mask */
-    MAX_SET = 32,     /* classifiers that a kernel takes at once */
-    MAX_BLOCK = 1024, /* rows */
-    LANE_VECTORS = 8, /* of scores, which stay in registers through a sparse row */
-    EXACT_ROWS = 8    /* that `score_exactly` takes */
+    MAX_LANES = 16,    /* floats in the widest vector, and so rows in the tallest tile */
+    STRIP = 64,        /* rows or classes with one bit each in a mask */
+    MAX_SET = 32,      /* classifiers that a kernel takes at once */
+    MAX_BLOCK = 1024,  /* rows */
+    LANE_VECTORS = 8,  /* of scores, which stay in registers through a sparse row */
+    SHORT_VECTORS = 8, /* of weights, which stay in registers through short rows */
+    EXACT_ROWS = 8     /* that `score_exactly` takes */
 };
 
 /* How rows are laid out for estimates. */
@@ -99,6 +100,7 @@ typedef struct estimator {
     void *w;       /* floats or 16-bit integers, padded with zeros to whole vectors */
     float unit;    /* what an integer of 1 stands for */
     int32_t total; /* of the integers */
+    bool exact;    /* they were the weights themselves, and have missed no update since */
     float bias;
     float error;
     float length;
@@ -123,6 +125,7 @@ typedef struct scan_rule {
     float margin;
     float bias_input; /* 1, or 0 if the bias never moves */
     float precision;
+    bool few_doubts;  /* so that a lone estimator does well to look many rows ahead */
     float *columns;   /* room for MAX_LANES rows of panels, and 4 more columns */
     float *scores;    /* for a joint scan, room for MAX_LANES rows of each estimator's */
     bool *contenders; /* and for which of them could be the rival in its doubt */
@@ -244,6 +247,8 @@ typedef struct row_kernels {
     void (*score_exactly)(const void *const *rows, size_t n, size_t vectors, const double *w,
                           double *out);
 
+    /* Copies x, and returns true, if each value is a whole number from 0 to 255. */
+    bool (*to_bytes)(size_t n, const void *x, uint8_t *out);
     /* sums += x, and spread += |x - first|. */
     void (*add_values)(size_t n, const void *x, const double *first, double *sums, double *spread);
 
@@ -261,8 +266,9 @@ typedef struct simd {
 
     void (*to_floats)(size_t n, const double *w, float *out);
     /* Sets the integers and their total, for the unit that `e` has. Returns whether any was
-     * rounded. */
+     * rounded, once it was a float. */
     bool (*to_integers)(size_t n, const double *w, estimator *e);
+    void (*from_integers)(size_t n, const estimator *e, double *w);
 
     /* Judges the scores of estimator k of a set. Bits past the rows that were scored are unset. */
     verdicts (*judge)(const estimates *all, size_t k, size_t rows, const int32_t *labels,

@@ -145,6 +145,19 @@ SHARED double NAME(magnitude)(size_t n, const void *x)
     return isnan(bound) ? INFINITY : bound;
 }
 
+SHARED bool NAME(to_bytes)(size_t n, const void *x, uint8_t *restrict out)
+{
+    int32_t changed = 0;
+    for (size_t j = 0; j < n; j++) {
+        const ELEMENT value = ((const ELEMENT *)x)[j];
+        const float size = fabsf((float)value);
+        const int32_t whole = (int32_t)(size < UINT8_MAX ? size : UINT8_MAX);
+        out[j] = (uint8_t)whole;
+        changed |= -(int32_t)((ELEMENT)whole != value);
+    }
+    return !changed;
+}
+
 SHARED void NAME(add_values)(size_t n, const void *x, const double *first, double *restrict sums,
                              double *restrict spread)
 {

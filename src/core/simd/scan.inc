@@ -55,9 +55,34 @@ static void NAME(score_set)(tile *t, const estimator *set, unsigned count, SCORE
     }
 }
 
+static __attribute__((noinline)) void NAME(estimate_alone)(const block *b, size_t first,
+                                                           size_t count, const scan_rule *r,
+                                                           const estimator *e, estimates *out)
+{
+    if (!is_transposed(PACKING))
+        estimate_strip(PACKING, b, first, count, r, e, out);
+}
+
+/* Returns the first row from `next` that is not known to be right. */
+static size_t NAME(skip_sure_rows)(const block *b, size_t next, const scan_rule *r, estimator e)
+{
+    for (; next + SKIPPED_ROWS <= e.end; next += SKIPPED_ROWS) {
+        estimates found;
+        NAME(estimate_alone)(b, next, SKIPPED_ROWS, r, &e, &found);
+        const verdicts v = judge(&found, 0, SKIPPED_ROWS, b->labels + next, &e, r->margin);
+        if (v.doubtful)
+            return next + (size_t)__builtin_ctzll(v.doubtful);
+    }
+    return next;
+}
+
 static void NAME(estimate)(const block *b, size_t first, const scan_rule *r, const estimator *set,
                            size_t count, estimates *out)
 {
+    if (count == 1 && suits_strips(PACKING, b) && first + STRIP <= b->count) {
+        NAME(estimate_alone)(b, first, STRIP, r, set, out);
+        return;
+    }
     tile t;
     fetcher f;
     NAME(open_tiles)(&t, b, r, count, &f);
@@ -103,18 +128,16 @@ INLINE bool NAME(update)(const tile *t, move m, float size, estimator *e)
 {
     const float norm = t->norms[m.row];
     const float slack = t->slacks[m.row];
-    e->room -= size * norm;
-    if (__builtin_expect(!(e->room >= 0) || !STEP(add)(PACKING, t, m, e), 0))
+    if (__builtin_expect(!take_room(e, size, norm) || !STEP(add)(PACKING, t, m, e), 0)) {
+        e->exact = false;
         return false;
+    }
     e->bias += m.step * m.bias_input;
-    const float rounding = UPDATE_ROUNDING * e->length;
-    e->error = (e->error + rounding) + size * slack;
-    e->length = (e->length + rounding) + size * (norm + slack);
+    widen_band(e, size, norm, slack);
     return true;
 }
 
-/* Visits the first of the `open` rows, and returns those that are open after it. Within the band
- * the estimate's sign is a guess, which is nearly always right and is checked later. */
+/* Visits the first of the `open` rows, and returns those that are open after it. */
 INLINE unsigned NAME(visit)(tile *t, const origin *o, const scan_rule *r, estimator *e,
                             unsigned open, unsigned valid, SCORES *scores, unsigned *fetched)
 {
@@ -128,12 +151,8 @@ INLINE unsigned NAME(visit)(tile *t, const origin *o, const scan_rule *r, estima
     const float y = signs[t->labels[at] == e->positive];
     const float lead = y * ((const float *)scores)[at] - r->margin;
     const double weight = origin_weight(o, i, t->labels[at] == e->positive);
-    unsigned note = NOTE_UPDATED | NOTE_SURE;
-    if (__builtin_expect(
-            !(-lead > e->error * t->norms[at] + e->length * t->slacks[at]) || weight == 0, 0))
-        note = lead > 0 || weight == 0 ? 0 : NOTE_UPDATED;
-    e->notes[e->noted++] = (uint16_t)(i | note);
-    if (!note)
+    const float band = e->error * t->norms[at] + e->length * t->slacks[at];
+    if (!note_row(e, i, -lead > band, lead > 0, weight))
         return open & (open - 1);
 
     const float size = (float)(o->weights ? r->eta * weight : r->eta);
@@ -167,7 +186,10 @@ static void NAME(scan_one)(const block *rows, size_t first, const scan_rule *rul
     tile t;
     fetcher f;
     NAME(open_tiles)(&t, &b, &r, 1, &f);
+    const bool skips = r.few_doubts && suits_strips(PACKING, &b);
     for (size_t next = first; next < e.end;) {
+        if (skips && (next = NAME(skip_sure_rows)(rows, next, rule, e)) == e.end)
+            break;
         const size_t at = smaller(next, last_tile);
         SCORES scores[PARTS];
         unsigned fetched = 0;
@@ -192,6 +214,8 @@ static void NAME(scan)(const block *rows, size_t first, const scan_rule *rule, e
                        size_t count)
 {
     if (count == 1) {
+        if (PACKING == AS_FLOATS)
+            first = scan_short_rows(rows, first, rule, set);
         NAME(scan_one)(rows, first, rule, set);
         return;
     }

@@ -43,4 +43,28 @@ typedef struct move {
     float bias_input;
 } move;
 
+/* Notes row i, which is not surely right. Within the band the estimate's sign is a guess, which is
+ * nearly always right and is checked later. Returns whether to update on the row. */
+INLINE bool note_row(estimator *e, size_t i, bool surely_wrong, bool seems_right, double weight)
+{
+    unsigned note = NOTE_UPDATED | NOTE_SURE;
+    if (__builtin_expect(!surely_wrong || weight == 0, 0))
+        note = seems_right || weight == 0 ? 0 : NOTE_UPDATED;
+    e->notes[e->noted++] = (uint16_t)(i | note);
+    return note;
+}
+
+/* For an update whose step has that size, on a row with that norm and slack. */
+INLINE bool take_room(estimator *e, float size, float norm)
+{
+    return (e->room -= size * norm) >= 0;
+}
+
+INLINE void widen_band(estimator *e, float size, float norm, float slack)
+{
+    const float rounding = UPDATE_ROUNDING * e->length;
+    e->error = (e->error + rounding) + size * slack;
+    e->length = (e->length + rounding) + size * (norm + slack);
+}
+
 #endif

@@ -56,6 +56,14 @@ static bool to_integers(size_t n, const double *w, estimator *e)
     return rounded;
 }
 
+static void from_integers(size_t n, const estimator *e, double *restrict w)
+{
+    const int16_t *integers = e->w;
+    const double unit = e->unit;
+    for (size_t j = 0; j < n; j++)
+        w[j] = integers[j] * unit;
+}
+
 static void to_floats(size_t n, const double *w, float *restrict out)
 {
     for (size_t j = 0; j < n; j++)

@@ -59,6 +59,13 @@ static double NAME(magnitude)(size_t n, const void *x)
     return most;
 }
 
+static bool NAME(to_bytes)(size_t n, const void *x, uint8_t *out)
+{
+    bool whole = true;
+    FOR_PIECES(whole &= to_bytes_f32(count, floats, out + j))
+    return whole;
+}
+
 static void NAME(add_values)(size_t n, const void *x, const double *first, double *sums,
                              double *spread)
 {

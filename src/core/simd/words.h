@@ -59,6 +59,13 @@ DEFINE_F64_LOAD(f16, uint16_t)
 DEFINE_F64_LOAD(bf16, uint16_t)
 DEFINE_F64_LOAD(i8, int8_t)
 
+/* 1 in the first n lanes, and 0 in the others. */
+INLINE f32v f32_first_ones(size_t n)
+{
+    static const float window[2 * MAX_LANES] = {[0 ... MAX_LANES - 1] = 1};
+    return f32_load(window + MAX_LANES - n);
+}
+
 /* All ones in the first n lanes. */
 INLINE i16v i16_first_lanes(size_t n)
 {

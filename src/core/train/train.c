@@ -82,6 +82,8 @@ static pla_status run_classifiers(training *t, sequence rows, pla_error *error)
 {
     job *j = &t->job;
     pla_source_start(&j->source, rows, j->options->copy_limit);
+    if (pla_policy_narrows(&rows.data.x, (double)j->options->max_epochs))
+        pla_sequence_narrow(&j->source.rows, &j->source.spare, &j->source.memory);
     pla_job_run(j);
     pla_source_finish(&j->source);
     TRY(pla_explain_failure(&j->monitor, &t->task->given, error));
