@@ -176,7 +176,7 @@ typedef struct pla_options {
     bool standardize; /* train on (x - mean) / sd; the model still takes raw rows */
     bool batch; /* find an epoch's mistakes first, then apply them in row order; not with RANDOM */
     unsigned threads;      /* the most threads to use; 0 and 1 both mean the caller's alone */
-    size_t copy_limit;     /* the most bytes for optional copies, which never exceed the data's */
+    size_t copy_limit;     /* bytes for optional copies, which never pass the data's or 1 MiB */
     const pla_model *init; /* start from these weights and classes, in place of zeros */
     pla_progress_fn *progress;
     void *context; /* passed to `progress` */

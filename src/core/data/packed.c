@@ -16,12 +16,16 @@ enum { HEAD_BYTES = sizeof(float) + sizeof(int32_t) }; /* a row's norm and label
 
 enum { EMPTY, FILLING, READY };
 
-static size_t pitch_for(packing p, size_t n)
+/* A copy of floats is padded to whole vectors only if it is then still smaller than its rows. */
+static size_t pitch_for(packing p, const sequence *q)
 {
+    const size_t n = q->data.x.features;
+    const size_t padded = round_up(n, pla_simd()->lanes) * sizeof(float);
     if (has_integers(p))
         return round_up(n * packed_size(p) + sizeof(row_tail),
                         p == AS_BYTES ? MAX_LANES : CACHE_LINE);
-    return (p == AS_PANELS ? n : round_up(n, pla_simd()->lanes)) * sizeof(float);
+    return p == AS_FLOATS && padded <= n * type_size(q->data.x.form.type) ? padded
+                                                                          : n * sizeof(float);
 }
 
 /* The rows that are scored together. */
@@ -47,7 +51,7 @@ static bool can_stay(const packed_rows *p)
 
 static packed_rows in_blocks(const sequence *q, packing p, size_t bytes, size_t least_rows)
 {
-    packed_rows made = {q, p, pitch_for(p, q->data.x.features), .block_rows = MAX_BLOCK};
+    packed_rows made = {q, p, pitch_for(p, q), .block_rows = MAX_BLOCK};
     while (made.block_rows > tile_rows(p) &&
            (made.block_rows * made.pitch > (made.block_rows > least_rows ? bytes : BLOCK_BYTES) ||
             made.block_rows / 2 >= q->count))

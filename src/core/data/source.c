@@ -4,13 +4,15 @@
 
 enum { SMALL_BYTES = 64 << 20 }; /* which any machine can spare, so that it need not be asked */
 
+enum { LEAST_BYTES = 1 << 20 }; /* so that small data is packed once, however it grows */
+
 /* Of the budget, for the screens' lists, which are read far more often than the rest. */
 enum { RESERVED_PART = 8 };
 
 /* Mapped data may be larger than memory, and then so might a copy of a part of it. */
 static size_t copy_budget(const matrix *x, size_t limit)
 {
-    const size_t bytes = smaller(matrix_bytes(x), limit);
+    const size_t bytes = smaller(larger(matrix_bytes(x), LEAST_BYTES), limit);
     if (bytes < SMALL_BYTES)
         return bytes;
     return smaller(bytes, (size_t)sysconf(_SC_PHYS_PAGES) / 4 * (size_t)sysconf(_SC_PAGESIZE));

@@ -15,7 +15,8 @@ typedef struct source {
     pool memory;
 } source;
 
-/* Copies take at most `limit` bytes, the size of the data, and a quarter of the machine's memory.
+/* Copies take at most `limit` bytes, the size of the data or 1 MiB, and a quarter of the machine's
+ * memory.
  */
 void pla_source_start(source *s, sequence rows, size_t limit);
 void pla_source_finish(source *s);

@@ -38,6 +38,7 @@ enum {
 #define LONE_PANEL_CHECKS (1.0 / 12)
 #define FLOATS_CHECKS (1.0 / 4)
 #define REVERSALS (1.0 / 500)
+#define SCREENED_PART (1.0 / 2)
 
 static bool is_narrow(size_t features, size_t classifiers)
 {
@@ -82,9 +83,10 @@ static double most_checks(route r, const workload *w)
     return r == BY_SHORTS ? SHORTS_CHECKS : FLOATS_CHECKS;
 }
 
+/* Another route would have to build its screens again, so rows that they skip count for a part. */
 static bool decides_too_little(route r, const workload *w, const tally *recent)
 {
-    const double visits = (double)recent->visits;
+    const double visits = (double)recent->visits + SCREENED_PART * (double)recent->screened;
     return (double)recent->checks > most_checks(r, w) * visits ||
            (double)recent->reversals > REVERSALS * visits;
 }

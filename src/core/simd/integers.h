@@ -67,6 +67,17 @@ static int32_t range_left(size_t n, const int16_t *w)
     return INT16_MAX - most;
 }
 
+/* Bytes that are the rows themselves have no zero, and so no use for the total. */
+INLINE void add_whole_steps(const char *x, size_t n, int16_t units, int16_t *w)
+{
+    const size_t last = (n - 1) / I16_LANES * I16_LANES;
+#pragma GCC unroll 2
+    for (size_t j = 0; j < last; j += I16_LANES)
+        i16_store(w + j, (i16v)(i16_load(w + j) + i16_load_packed(AS_BYTES, x, j) * units));
+    const i16v rest = (i16v)(i16_load_packed(AS_BYTES, x, last) & i16_first_lanes(n - last));
+    i16_store(w + last, (i16v)(i16_load(w + last) + rest * units));
+}
+
 /* The step is rounded to whole units for an integer at the limit, and then so is each product. */
 INLINE bool integers_add(packing p, const tile *t, move m, estimator *e)
 {
@@ -78,8 +89,13 @@ INLINE bool integers_add(packing p, const tile *t, move m, estimator *e)
     if (!(fabsf(wanted) + 2 < (float)e->range))
         return false;
     const int16_t factor = (int16_t)(wanted + copysignf(0.5F, wanted));
-    const int16_t zero = p == AS_BYTES ? (int16_t)t->zeros[m.row] : 0;
     const char *x = t->rows + m.row * t->pitch;
+    e->range -= abs(factor) + 1;
+    if (p == AS_BYTES && e->exact) {
+        add_whole_steps(x, t->features, (int16_t)(m.step / e->unit), w);
+        return true;
+    }
+    const int16_t zero = p == AS_BYTES ? (int16_t)t->zeros[m.row] : 0;
     const size_t last = (t->features - 1) / I16_LANES * I16_LANES;
     i32v total = {0};
 #pragma GCC unroll 2
@@ -90,7 +106,6 @@ INLINE bool integers_add(packing p, const tile *t, move m, estimator *e)
     total = add_scaled(p, w + last, rest, factor, total);
     if (p == AS_BYTES)
         e->total = i32_sum(total);
-    e->range -= abs(factor) + 1;
     const float root = sqrtf((float)t->features);
     const float by_norm = t->norms[m.row] / greatest; /* each bounds |integers| / limit */
     const float by_step = fabsf(wanted - (float)factor) * (by_norm < root ? by_norm : root);
