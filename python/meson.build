@@ -2,7 +2,7 @@ python = import('python').find_installation()
 
 python.extension_module('_native',
   'native/arrays.c', 'native/call.c', 'native/kernels.c', 'native/model.c', 'native/module.c',
-  'native/sorting.c', 'native/training.c',
+  'native/signs.c', 'native/sorting.c', 'native/training.c',
   include_directories: public_include,
   dependencies: [python.dependency(include_type: 'system'), libm, threads],
   link_whole: pla_parts,

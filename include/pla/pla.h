@@ -62,7 +62,10 @@ typedef enum pla_type {
     PLA_I8,
     /* Flags that pla_matrix_csr adds to a type. */
     PLA_INDEX_32 = 0x100,
-    PLA_INDEX_64 = 0x200
+    PLA_INDEX_64 = 0x200,
+    /* A flag for dense rows in Fortran order, with `stride` from one feature to the next. Only
+     * pla_predict, pla_score, pla_apply and pla_distance take these. */
+    PLA_COLUMN_MAJOR = 0x400
 } pla_type;
 
 /* A borrowed view of rows: dense if `starts` is NULL, and otherwise compressed sparse rows. */

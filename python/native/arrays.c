@@ -50,12 +50,17 @@ static bool borrow_dense(borrowed *b, PyObject *rows, pla_matrix *x, size_t *ent
     const Py_buffer *view = borrow(b, rows, PyBUF_RECORDS_RO);
     if (!view)
         return false;
-    if (view->ndim != 2 || (view->shape[1] > 1 && view->strides[1] != view->itemsize) ||
-        (view->shape[0] > 1 && view->strides[0] < view->shape[1] * view->itemsize))
+    if (view->ndim != 2)
+        return refuse("the rows must have two dimensions");
+    const bool by_columns = view->shape[1] > 1 && view->strides[1] != view->itemsize;
+    const Py_ssize_t length = view->shape[!by_columns];
+    const Py_ssize_t pitch =
+        view->shape[by_columns] > 1 ? view->strides[by_columns] : length * view->itemsize;
+    if ((by_columns && view->strides[0] != view->itemsize) || pitch < length * view->itemsize)
         return refuse("the rows must ascend in memory, each in one piece");
-    *x = (pla_matrix){type_of(view), view->buf, (size_t)view->shape[0], (size_t)view->shape[1],
-                      .stride =
-                          view->shape[0] > 1 ? (size_t)(view->strides[0] / view->itemsize) : 0};
+    *x = (pla_matrix){(pla_type)(type_of(view) | (by_columns ? PLA_COLUMN_MAJOR : 0)), view->buf,
+                      (size_t)view->shape[0], (size_t)view->shape[1],
+                      .stride = (size_t)(pitch / view->itemsize)};
     *entries = x->rows * x->features;
     return true;
 }

@@ -1,6 +1,7 @@
 #include "model.h"
 
 #include "call.h"
+#include "signs.h"
 
 #include <string.h>
 
@@ -101,12 +102,17 @@ typedef struct application {
     pla_options options;
     void *labels;
     void *scores;
+    size_t entries;
 } application;
 
 static pla_status run_application(void *arguments, pla_error *error)
 {
     const application *a = arguments;
-    return pla_apply(a->model, &a->x, &a->options, a->labels, a->scores, error);
+    const pla_status status = pla_apply(a->model, &a->x, &a->options, a->labels, a->scores, error);
+    return status == PLA_ERROR_DATA && !a->scores &&
+                   find_signs(a->model, &a->x, a->entries, a->labels)
+               ? PLA_OK
+               : status;
 }
 
 static PyObject *apply(PyObject *self, PyObject *arguments)
@@ -117,16 +123,15 @@ static PyObject *apply(PyObject *self, PyObject *arguments)
     PyObject *labels;
     PyObject *scores;
     borrowed b = {0};
-    size_t entries;
     ((model_object *)self)->readers++;
     const bool done =
         PyArg_ParseTuple(arguments, "OIOO", &rows, &a.options.threads, &labels, &scores) &&
-        borrow_matrix(&b, rows, &a.x, &entries) &&
+        borrow_matrix(&b, rows, &a.x, &a.entries) &&
         borrow_optional(&b, labels, PyBUF_WRITABLE, a.x.rows, sizeof(int32_t), &a.labels) &&
         borrow_optional(&b, scores, PyBUF_WRITABLE, a.x.rows * classifiers, sizeof(double),
                         &a.scores) &&
         call_library(run_application, &a, &a.options,
-                     (double)(entries + a.x.rows) * (double)classifiers);
+                     (double)(a.entries + a.x.rows) * (double)classifiers);
     ((model_object *)self)->readers--;
     release(&b);
     return done ? Py_NewRef(Py_None) : NULL;

@@ -5,8 +5,9 @@
 #include <string.h>
 
 enum {
-    BLOCK = 16,          /* entries that are ranked together, in vector registers */
-    MOST_COMPARES = 1024 /* for each entry; past this, SciPy's sort is quicker */
+    BLOCK = 16,           /* entries that are ranked together, in vector registers */
+    MOST_COMPARES = 1024, /* for each entry; past this, SciPy's sort is quicker */
+    MOST_ENTRIES = 8192   /* in a row */
 };
 
 typedef struct entries {
@@ -26,27 +27,25 @@ static void count_lower(const int32_t *columns, size_t n, const int32_t *keys, u
     memcpy(counts, count, sizeof count);
 }
 
-/* Returns false if a column repeats, since the ranks then add up to less. */
-static bool sort_row(entries from, entries to, size_t first, size_t n, size_t size)
+/* `readable` entries start at `first`. Returns false if a column repeats, since the ranks then add
+ * up to less. */
+static inline bool sort_row(entries from, entries to, size_t first, size_t n, size_t readable,
+                            size_t size)
 {
     const int32_t *columns = from.columns + first;
-    size_t total = 0;
+    uint32_t ranks[MOST_ENTRIES + BLOCK];
     for (size_t done = 0; done < n; done += BLOCK) {
-        int32_t keys[BLOCK];
-        uint32_t ranks[BLOCK];
-        for (size_t i = 0; i < BLOCK; i++)
-            keys[i] = columns[done + i < n ? done + i : done];
-        count_lower(columns, n, keys, ranks);
-        for (size_t i = 0; i < BLOCK && done + i < n; i++) {
-            char *place = to.values + (first + ranks[i]) * size;
-            const char *value = from.values + (first + done + i) * size;
-            if (size == sizeof(double))
-                memcpy(place, value, sizeof(double));
-            else
-                memcpy(place, value, size);
-            to.columns[first + ranks[i]] = keys[i];
-            total += ranks[i];
-        }
+        int32_t last_keys[BLOCK];
+        const bool near_end = done + BLOCK > readable;
+        for (size_t i = 0; near_end && i < BLOCK; i++)
+            last_keys[i] = columns[done + i < n ? done + i : done];
+        count_lower(columns, n, near_end ? last_keys : columns + done, ranks + done);
+    }
+    size_t total = 0;
+    for (size_t i = 0; i < n; i++) {
+        memcpy(to.values + (first + ranks[i]) * size, from.values + (first + i) * size, size);
+        to.columns[first + ranks[i]] = columns[i];
+        total += ranks[i];
     }
     return total == n * (n - 1) / 2;
 }
@@ -57,13 +56,17 @@ static bool sort_rows(const pla_matrix *x, size_t count, size_t size, entries to
     const entries from = {(int32_t *)x->columns, (char *)x->values};
     uint64_t compares = 0;
     for (size_t i = 0; i < x->rows; i++) {
-        if (starts[i] > starts[i + 1])
+        if (starts[i] > starts[i + 1] || starts[i + 1] - starts[i] > MOST_ENTRIES)
             return false;
         compares += (uint64_t)(starts[i + 1] - starts[i]) * (starts[i + 1] - starts[i]);
     }
     bool sorted = compares / MOST_COMPARES <= count;
-    for (size_t i = 0; sorted && i < x->rows; i++)
-        sorted = sort_row(from, to, starts[i], starts[i + 1] - starts[i], size);
+    for (size_t i = 0; sorted && i < x->rows; i++) {
+        const size_t n = starts[i + 1] - starts[i];
+        sorted = size == sizeof(double)
+                     ? sort_row(from, to, starts[i], n, count - starts[i], sizeof(double))
+                     : sort_row(from, to, starts[i], n, count - starts[i], size);
+    }
     return sorted;
 }
 

@@ -19,6 +19,8 @@ from ._weights import Weights
 
 Self = TypeVar("Self", bound="Classifier")
 
+FEW_CLASSIFIERS = 24  # with more, copying columns into rows is repaid
+
 
 class Targets(NamedTuple):
     labels: Array
@@ -159,9 +161,10 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         else:  # before scikit-learn 1.6
             self._check_feature_names(X, reset=reset)
 
-    def _known_rows(self, X: ArrayLike, model: _native.Model) -> Rows:
+    def _known_rows(self, X: ArrayLike, model: _native.Model, predicts: bool = True) -> Rows:
         self._match_names(X, reset=False)
-        rows, features = as_rows(X), model.shape()[1]
+        classifiers, features = model.shape()
+        rows = as_rows(X, by_columns=predicts and classifiers <= FEW_CLASSIFIERS)
         if rows.shape[1] != features:
             raise ValueError(
                 f"X has {rows.shape[1]} features, but {type(self).__name__} is expecting "

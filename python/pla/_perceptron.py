@@ -187,7 +187,7 @@ class Perceptron(Classifier):
         known = self._stream_classes(classes, resumes)
         if resumes:
             start = self._model()
-            rows = self._known_rows(X, start)
+            rows = self._known_rows(X, start, predicts=False)
         else:
             rows = as_rows(X)
         targets, _ = read_targets(rows, y, sample_weight, known)

@@ -1,7 +1,7 @@
 """Users' rows in the forms that the library reads, copied only if they must be."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -17,6 +17,7 @@ Matrix: TypeAlias = Array | tuple[Array, Array, Array, int]
 
 READ_IN_PLACE = frozenset(map(np.dtype, ("float64", "float32", "float16", "uint8", "int8")))
 REAL_KINDS = "biuf"
+LEAST_COLUMN = 32  # rows; fewer are copied sooner than they are scored a column at a time
 
 
 class Rows(NamedTuple):
@@ -54,15 +55,18 @@ def in_row_order(x: Array, dtype: DTypeLike) -> Array:
     return vector(x, dtype)
 
 
-def _readable(x: Array) -> Array:
+def _readable(x: Array, order: Literal["C", "K"] = "C") -> Array:
     if x.dtype in READ_IN_PLACE:
         return x
     if x.dtype == bool:
         return x.view(np.uint8)
-    return x.astype(np.float32 if np.can_cast(x.dtype, np.float32) else np.float64, order="C")
+    return x.astype(np.float32 if np.can_cast(x.dtype, np.float32) else np.float64, order)
 
 
-def _dense(x: Array) -> Rows:
+def _dense(x: Array, by_columns: bool) -> Rows:
+    if by_columns and len(x) >= LEAST_COLUMN and x.strides[0] < x.strides[1]:
+        x = _readable(x, "K")
+        return Rows(in_row_order(x.T, x.dtype).T, x.shape)
     x = _readable(x)
     return Rows(in_row_order(x, x.dtype), x.shape)
 
@@ -95,9 +99,12 @@ def _as_array(x: ArrayLike) -> ArrayLike:
     return None
 
 
-def as_rows(given: ArrayLike) -> Rows:
-    """Leaves NaN and infinity for the library to find, which costs it no pass."""
+def as_rows(given: ArrayLike, by_columns: bool = False) -> Rows:
+    """Leaves NaN and infinity for the library to find, which costs it no pass.
+
+    With `by_columns`, Fortran order is kept.
+    """
     x = _as_array(given)
     if x is None or x.ndim != 2 or 0 in x.shape or x.dtype.kind not in REAL_KINDS:
         x = check_array(given, accept_sparse="csr", dtype=np.float64, input_name="X")
-    return _dense(x) if isinstance(x, np.ndarray) else _compressed(x.tocsr())
+    return _dense(x, by_columns) if isinstance(x, np.ndarray) else _compressed(x.tocsr())

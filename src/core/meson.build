@@ -20,6 +20,7 @@ core_sources = files(
   'large/stream.c',
   'large/survey.c',
   'model/apply.c',
+  'model/columns.c',
   'model/evaluate.c',
   'model/generate.c',
   'model/metrics.c',

@@ -130,6 +130,36 @@ Test(layouts, a_16_bit_value_that_is_not_finite_is_named)
     }
 }
 
+Test(layouts, column_major_rows_score_as_their_transpose_and_do_not_train)
+{
+    enum { ROWS = 1100, FEATURES = 11, STRIDE = ROWS + 3, CLASSES = 3 };
+    static float columns[FEATURES * STRIDE];
+    static double scores[2][ROWS * CLASSES];
+    static int32_t labels[2][ROWS];
+    problem p = make_problem(&(generator){1}, ROWS, FEATURES, CLASSES, TENTHS, PLA_F32, 0.2);
+    pla_data view = make_view(&p, PLA_F32, false, 0);
+    for (size_t e = 0; e < (size_t)ROWS * FEATURES; e++)
+        columns[e % FEATURES * STRIDE + e / FEATURES] = (float)p.x[e];
+    pla_data turned = {{PLA_F32 | PLA_COLUMN_MAJOR, columns, ROWS, FEATURES, .stride = STRIDE},
+                       .labels = p.labels};
+    pla_options options = PLA_OPTIONS_INIT;
+    options.max_epochs = 3;
+    pla_model *model;
+    cr_assert_eq(pla_train(&turned, &options, &model, NULL, NULL), PLA_ERROR_ARGUMENT);
+    cr_assert(!pla_train(&view, &options, &model, NULL, NULL));
+    FOR_EACH_BACKEND (name) {
+        cr_assert(!pla_apply(model, &view.x, &options, labels[0], scores[0], NULL));
+        cr_assert(!pla_apply(model, &turned.x, &options, labels[1], scores[1], NULL));
+        cr_assert_arr_eq(scores[0], scores[1], sizeof *scores, "%s", name);
+        cr_assert_arr_eq(labels[0], labels[1], sizeof *labels, "%s", name);
+    }
+    turned.x.stride = ROWS - 1;
+    cr_assert_eq(pla_predict(model, &turned.x, 1, labels[1], NULL), PLA_ERROR_ARGUMENT);
+    pla_model_free(model);
+    free_view(&view);
+    free_problem(&p);
+}
+
 Test(layouts, negative_indexes_are_refused)
 {
     const double values[] = {1, 1};

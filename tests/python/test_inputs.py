@@ -91,6 +91,40 @@ def test_columns_may_come_in_any_order(dtype, width, indices):
     assert_same_model(plain, pla.PerceptronCV(standardize=False).fit(untidy, y))
 
 
+@pytest.mark.parametrize("first", [0.1, 1e16, np.nan, 1e308])
+def test_two_classes_do_not_depend_on_the_order_of_columns(first):
+    model = pla.Perceptron().fit([[0, 0, 0], [1, 1, 1]], [0, 1])
+    model.coef_, model.intercept_ = np.array([[2.0, 1.0, 2.0]]), np.zeros(1)
+    rows = np.array([[1, -3, 0.5], [1, 1, 1], [0, 0, 0], [first, 1, -first]])
+    untidy = sparse.csr_matrix((rows[:, [0, 2, 1]].ravel(), [0, 2, 1] * 4, range(0, 13, 3)))
+    for count in (2, 3, 4):
+        if count == 4 and not first < 1e308:
+            with pytest.raises(ValueError, match="row 4"):
+                model.predict(untidy)
+        else:
+            assert np.array_equal(model.predict(untidy[1:count]), model.predict(rows[1:count]))
+
+
+@pytest.mark.parametrize("dtype", ["f8", "f4", "f2", "u1", "i8"])
+@pytest.mark.parametrize("classes", [2, 5, 30])
+def test_fortran_order_gives_the_same_scores(dtype, classes):
+    x, y = make_samples(classes, 2100, 37)
+    x = np.abs(x * 30).astype(dtype)
+    model = pla.Perceptron(tol=None, max_iter=2, eta0=0.1, n_jobs=2).fit(x, y)
+    for part in (slice(None), slice(5, 1500), slice(None, None, 2)):
+        columns = np.asfortranarray(x)[part]
+        assert np.array_equal(model.decision_function(x[part]), model.decision_function(columns))
+        assert np.array_equal(model.predict(x[part]), model.predict(columns))
+
+
+def test_a_bad_value_in_fortran_order_is_named():
+    x, y = make_samples(2, 100, 4)
+    model, columns = pla.Perceptron().fit(x, y), np.asfortranarray(x)
+    columns[70, 2] = np.nan
+    with pytest.raises(ValueError, match="row 71, feature 3 is NaN"):
+        model.predict(columns)
+
+
 def test_an_untidy_sparse_matrix_is_left_as_it_was():
     x = with_repeated_entries(WHOLE)
     pla.Perceptron().fit(x, Y)

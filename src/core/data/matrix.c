@@ -6,6 +6,7 @@
 #include <math.h>
 
 enum { INDEX_FLAGS = PLA_INDEX_32 | PLA_INDEX_64 };
+enum { FIRST_ROWS = 2 }; /* which show at once that most unsorted matrices are so */
 
 pla_matrix pla_matrix_csr(pla_type type, size_t rows, size_t features, const void *values,
                           size_t index_size, const void *starts, const void *columns)
@@ -64,6 +65,8 @@ static pla_status check_sparse(const matrix *x, pla_error *error)
     const size_t end = index_at(x->start_bytes, x->starts, x->rows);
     if (end >> (8 * x->start_bytes - 1) || end < x->entries)
         return FAIL(error, PLA_ERROR_DATA, "the last row start is negative, or before the first");
+    for (size_t i = 0; i < smaller(x->rows, FIRST_ROWS); i++)
+        TRY(check_sparse_row(x, i, error));
     if (x->form.column_bytes == 4 ? is_well_formed(4, x) : is_well_formed(8, x))
         return PLA_OK;
     for (size_t i = 0; i < x->rows; i++)
@@ -94,6 +97,8 @@ static matrix view_of(const pla_matrix *given)
 
 pla_status pla_matrix_open(const pla_matrix *given, matrix *x, pla_error *error)
 {
+    if (given && given->type & PLA_COLUMN_MAJOR)
+        return FAIL(error, PLA_ERROR_ARGUMENT, "only prediction takes column-major rows");
     if (!given || !is_type((pla_type)(given->type & ~(unsigned)INDEX_FLAGS)) ||
         (given->type & INDEX_FLAGS) == INDEX_FLAGS)
         return FAIL(error, PLA_ERROR_ARGUMENT, "the matrix is missing, or its type is not set");
@@ -131,18 +136,22 @@ double pla_matrix_magnitude(const matrix *x)
     return most;
 }
 
+pla_status pla_check_value(double value, size_t i, size_t j, pla_error *error)
+{
+    return isfinite(value) ? PLA_OK
+                           : FAIL(error, PLA_ERROR_DATA, "row %zu, feature %zu is %s", i + 1, j + 1,
+                                  isnan(value) ? "NaN" : "infinite");
+}
+
 pla_status pla_matrix_check_finite(const matrix *x, size_t first, size_t end, pla_error *error)
 {
     for (size_t i = first; i < end; i++) {
         const row r = row_at(x, i);
         if (isfinite(pla_magnitude(x->form.type, r.length, r.values)))
             continue;
-        size_t e = 0;
-        while (isfinite(value_at(x->form.type, r.values, e)))
-            e++;
-        return FAIL(error, PLA_ERROR_DATA, "row %zu, feature %zu is %s", x->rows_before + i + 1,
-                    column_at(x->form, r, e) + 1,
-                    isnan(value_at(x->form.type, r.values, e)) ? "NaN" : "infinite");
+        for (size_t e = 0; e < r.length; e++)
+            TRY(pla_check_value(value_at(x->form.type, r.values, e), x->rows_before + i,
+                                column_at(x->form, r, e), error));
     }
     return PLA_OK;
 }
@@ -150,8 +159,7 @@ pla_status pla_matrix_check_finite(const matrix *x, size_t first, size_t end, pl
 pla_status pla_matrix_blame(const matrix *x, size_t i, pla_error *error)
 {
     TRY(pla_matrix_check_finite(x, i, i + 1, error));
-    return FAIL(error, PLA_ERROR_OVERFLOW,
-                "the score of row %zu overflows: the values are too large", x->rows_before + i + 1);
+    return FAIL(error, PLA_ERROR_OVERFLOW, SCORE_OVERFLOWS, x->rows_before + i + 1);
 }
 
 INLINE double scaled_squares(pla_type type, size_t n, const void *values, double scale)

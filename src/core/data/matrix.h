@@ -78,10 +78,14 @@ pla_status pla_matrix_open(const pla_matrix *given, matrix *x, pla_error *error)
 double pla_magnitude(pla_type type, size_t n, const void *values);
 double pla_matrix_magnitude(const matrix *x);
 
+/* Fails if the value of row i and feature j is NaN or infinite. */
+pla_status pla_check_value(double value, size_t i, size_t j, pla_error *error);
+
 /* Fails on the first NaN or infinity in the rows from `first` to `end` - 1. */
 pla_status pla_matrix_check_finite(const matrix *x, size_t first, size_t end, pla_error *error);
 
 /* The error for a row whose score is not finite. */
+#define SCORE_OVERFLOWS "the score of row %zu overflows: the values are too large"
 pla_status pla_matrix_blame(const matrix *x, size_t i, pla_error *error);
 
 /* What to multiply values by, if a sum of their squares is too near the ends of the range. */

@@ -2,7 +2,7 @@
 #include "core/base/error.h"
 #include "core/base/float_mode.h"
 #include "core/base/options.h"
-#include "core/model/predict.h"
+#include "core/model/columns.h"
 
 static void name_classes(const pla_model *m, size_t rows, int32_t *labels)
 {
@@ -18,19 +18,37 @@ static void name_classes(const pla_model *m, size_t rows, int32_t *labels)
         labels[i] = names[labels[i]];
 }
 
+/* Checks the rows as if they lay in order, and then gives their transpose. */
+static pla_status check_columns(const pla_model *m, const pla_matrix *given, matrix *x,
+                                pla_error *error)
+{
+    if (given->starts || (given->stride && given->stride < given->rows))
+        return FAIL(error, PLA_ERROR_ARGUMENT,
+                    "column-major rows must be dense, with a stride of at least their number");
+    const pla_matrix rows = {(pla_type)(given->type ^ PLA_COLUMN_MAJOR), given->values, given->rows,
+                             .features = given->features};
+    TRY(pla_check_rows(m, &rows, x, error));
+    x->rows = given->features;
+    x->features = given->rows;
+    x->stride = given->stride ? given->stride : given->rows;
+    return PLA_OK;
+}
+
 IN_DEFAULT_MODE pla_status apply(const pla_model *m, const pla_matrix *given, unsigned threads,
                                  monitor *progress, int32_t *labels, double *scores,
                                  pla_error *error)
 {
     matrix x;
-    TRY(pla_check_rows(m, given, &x, error));
-    if (x.rows == 0)
+    const bool by_columns = given && given->type & PLA_COLUMN_MAJOR;
+    TRY(by_columns ? check_columns(m, given, &x, error) : pla_check_rows(m, given, &x, error));
+    if (given->rows == 0)
         return PLA_OK;
     if (!labels && !scores)
         return FAIL(error, PLA_ERROR_ARGUMENT, "there is nowhere to put the results");
-    TRY(pla_predict_rows(m, &x, (outputs){0, x.rows, labels, scores}, threads, progress, error));
+    TRY((by_columns ? pla_predict_columns : pla_predict_rows)(
+        m, &x, (outputs){0, given->rows, labels, scores}, threads, progress, error));
     if (labels)
-        name_classes(m, x.rows, labels);
+        name_classes(m, given->rows, labels);
     return PLA_OK;
 }
 

@@ -11,15 +11,6 @@ enum {
     WEIGHTS_PER_SCORE = 2      /* that lanes are built from in the time of one scattered read */
 };
 
-/* Of two classes, the first has a score of 0. */
-static lead start_lead(const pla_model *m)
-{
-    lead l = NO_LEAD;
-    if (m->classifiers == 1)
-        add_to_lead(&l, 0, 0);
-    return l;
-}
-
 int32_t pla_row_winner(const pla_model *m, form f, row x)
 {
     const size_t first = m->classifiers == 1;

@@ -9,6 +9,15 @@
 
 enum { NO_WINNER = -1 }; /* a score is not finite */
 
+/* Of two classes, the first has a score of 0. */
+static inline lead start_lead(const pla_model *m)
+{
+    lead l = NO_LEAD;
+    if (m->classifiers == 1)
+        add_to_lead(&l, 0, 0);
+    return l;
+}
+
 /* One row, with no preparation and no memory. */
 int32_t pla_row_winner(const pla_model *m, form f, row x);
 
