@@ -96,10 +96,11 @@ foreach(name ${backends})
   endif()
   pla_meson_lists(flags ${lists})
   list(APPEND flags "-DVOCABULARY=\"isa/${name}.h\"")
-  pla_add_part(${name} "kernels/backend.c;kernels/bytes.c;src/core/simd/backend.c"
+  set(integers kernels/bytes.c src/core/simd/integer_scans.c)
+  pla_add_part(${name} "kernels/backend.c;src/core/simd/backend.c;${integers}"
                ${flags} -DBACKEND=${name})
   if(meson_text MATCHES "\n${name}_dot_flags = ")
     pla_meson_lists(dot_flags ${name}_dot_flags)
-    pla_add_part(${name}_dot kernels/bytes.c ${flags} ${dot_flags} -DBACKEND=${name}_dot)
+    pla_add_part(${name}_dot "${integers}" ${flags} ${dot_flags} -DBACKEND=${name}_dot)
   endif()
 endforeach()

@@ -50,4 +50,7 @@ enum { SCALAR, SSE2, AVX2, AVX512, NEON, BACKEND_COUNT };
 /* The backend that the kernels use. */
 size_t pla_backend_index(void);
 
+/* Whether it uses an integer dot product. */
+bool pla_has_integer_dot(void);
+
 #endif

@@ -118,6 +118,11 @@ size_t pla_backend_index(void)
     return chosen == REFUSED ? find(NULL) : chosen;
 }
 
+bool pla_has_integer_dot(void)
+{
+    return has_integer_dot(pla_backend_index());
+}
+
 const char *pla_backend(void)
 {
     const size_t chosen = settled_choice();

@@ -7,7 +7,7 @@ sse2_flags = ['-msse2']
 avx2_flags = ['-mavx2', '-mfma', '-mf16c']
 avx512_flags = ['-mavx512f', '-mavx512bw', '-mavx512dq', '-mavx512vl', '-mfma']
 neon_flags = []
-# What the widest backend adds, to compile bytes.c again with an integer dot product.
+# What the widest backend adds, to compile its integer code again with an integer dot product.
 avx512_dot_flags = ['-mavx512vnni']
 neon_dot_flags = ['-march=armv8.2-a+dotprod']
 template_flags = ['-Wno-psabi', '-fno-trapping-math']
@@ -68,8 +68,10 @@ foreach name : backend_names
     kwargs: backend_settings,
   )
   if is_variable(name + '_dot_flags')
-    kernel_parts += static_library(name + '_dot', 'bytes.c',
-      c_args: args + get_variable(name + '_dot_flags') + section_flags + ['-DBACKEND=@0@_dot'.format(name)],
+    dot = name + '_dot'
+    backend_args += {dot: args + get_variable(dot + '_flags') + ['-DBACKEND=' + dot]}
+    kernel_parts += static_library(dot, 'bytes.c',
+      c_args: backend_args[dot] + section_flags,
       kwargs: backend_settings,
     )
   endif

@@ -109,7 +109,11 @@ static inline f64v f64_mul_add(f64v sum, f64v a, f64v b)
 
 static inline i32v i16_mul_add(i32v sum, i16v a, i16v b)
 {
+#ifdef __AVX512VNNI__
+    return (i32v)_mm512_dpwssd_epi32((simde__m512i)sum, (simde__m512i)a, (simde__m512i)b);
+#else
     return sum + (i32v)simde_mm512_madd_epi16((simde__m512i)a, (simde__m512i)b);
+#endif
 }
 
 static inline i32v i8_mul_add(i32v sum, i8v a, i8v b)

@@ -72,7 +72,11 @@ foreach part : [['core', core_sources, []], ['serial', serial_sources, serial_fl
   )
 endforeach
 foreach name, args : backend_args
-  pla_parts += static_library('simd-' + name, 'simd/backend.c',
+  if name == 'neon_dot'
+    continue
+  endif
+  sources = name.endswith('_dot') ? [] : ['simd/backend.c']
+  pla_parts += static_library('simd-' + name, sources, 'simd/integer_scans.c',
     c_args: args,
     include_directories: [public_include, private_include],
     kwargs: backend_settings,

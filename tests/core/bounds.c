@@ -188,7 +188,7 @@ static void expect_tight_drift(packing p, size_t rows, size_t features, double e
     pla_estimator_set(e, p, features, truth, growth);
     e->notes = pla_pool_array(&memory, rows, sizeof *e->notes);
     e->end = (uint32_t)b.count;
-    pla_simd()->packed[p].scan(&b, 0, &scanned, e, 1);
+    pla_scans(p)->scan(&b, 0, &scanned, e, 1);
     cr_assert(e->noted > 8, "%s", what);
 
     /* The update that ends a scan early is noted but not made. */

@@ -233,7 +233,7 @@ size_t pla_filter_advance(filter *f, const placed_block *b, size_t k, size_t fir
     estimator e = ready_estimator(f, &b->block, k, 0);
     e.end = (uint32_t)end;
     e.room = room < e.room ? (float)room : e.room;
-    pla_simd()->packed[f->packing].scan(&b->block, first, &f->rule, &e, 1);
+    pla_scans(f->packing)->scan(&b->block, first, &f->rule, &e, 1);
     end = replay(f, b, k, &e);
     f->updater->tally.visits += end - first;
     return end;
@@ -261,7 +261,7 @@ void pla_filter_visit(filter *f, const placed_block *b, const size_t *set, size_
     size_t ends[MAX_SET];
     for (size_t slot = 0; slot < count; slot++)
         scanned[slot] = ready_estimator(f, &b->block, set[slot], slot);
-    pla_simd()->packed[f->packing].scan(&b->block, 0, &f->rule, scanned, count);
+    pla_scans(f->packing)->scan(&b->block, 0, &f->rule, scanned, count);
     for (size_t slot = 0; slot < count; slot++) {
         ends[slot] = replay(f, b, set[slot], &scanned[slot]);
         f->updater->tally.visits += ends[slot];
@@ -295,8 +295,7 @@ size_t pla_filter_visit_jointly(filter *f, const placed_block *b, size_t count)
             f->estimators[k] = ready_estimator(f, &b->block, k, k);
             f->estimators[k].noted = 0;
         }
-        pla_simd()->packed[f->packing].scan_jointly(&b->block, &f->rule, f->estimators, count,
-                                                    &scan);
+        pla_scans(f->packing)->scan_jointly(&b->block, &f->rule, f->estimators, count, &scan);
         for (size_t k = 0; k < count; k++) {
             if (!f->estimators[k].noted)
                 continue;

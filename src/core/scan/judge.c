@@ -53,7 +53,7 @@ size_t pla_judge_estimate(judge *j, size_t first, const estimator *set, size_t c
         j->block_first = first - within;
         j->block = pla_packed_block(p, j->block_first, &j->packer);
     }
-    pla_simd()->packed[p->packing].estimate(&j->block, within, &j->rule, set, count, j->estimates);
+    pla_scans(p->packing)->estimate(&j->block, within, &j->rule, set, count, j->estimates);
     j->labels = j->block.labels + within;
     return j->count;
 }

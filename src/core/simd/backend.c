@@ -1,12 +1,9 @@
 /* One backend: the trainer's templates over one vocabulary. The build compiles this once for each
  * instruction set, and names it in BACKEND. */
 #include "core/simd/floats.h"
-#include "core/simd/integers.h"
 #include "core/simd/lanes.h"
 #include "core/simd/panels.h"
 #include "core/simd/rounding.h"
-#include "core/simd/short_rows.h"
-#include "core/simd/strips.h"
 #include "core/simd/truncation.h"
 #include "core/simd/verdicts.h"
 #include "core/simd/weights.h"
@@ -72,16 +69,6 @@ enum { WIDENED_ROWS = 16, WIDENED_COLUMNS = 256 }; /* floats that stay in the fi
 #define TILES floats
 #include "core/simd/scan.inc"
 
-#define PACKING AS_BYTES
-#define FORMAT bytes
-#define TILES integers
-#include "core/simd/scan.inc"
-
-#define PACKING AS_SHORTS
-#define FORMAT shorts
-#define TILES integers
-#include "core/simd/scan.inc"
-
 #define ROW_KERNELS(constant, type, ...)                                                           \
     [constant] = {{pack_panels_##type, pack_floats_##type, pack_bytes_##type, pack_shorts_##type}, \
                   measure_##type,                                                                  \
@@ -99,10 +86,8 @@ enum { WIDENED_ROWS = 16, WIDENED_COLUMNS = 256 }; /* floats that stay in the fi
 const simd PASTE(pla_simd, BACKEND) = {
     .lanes = F32_LANES,
     .rows = {ELEMENT_TYPES(ROW_KERNELS, )},
-    .packed = {[AS_PANELS] = {scan_panels, scan_jointly_panels, estimate_panels},
-               [AS_FLOATS] = {scan_floats, scan_jointly_floats, estimate_floats},
-               [AS_BYTES] = {scan_bytes, scan_jointly_bytes, estimate_bytes},
-               [AS_SHORTS] = {scan_shorts, scan_jointly_shorts, estimate_shorts}},
+    .scans = {[AS_PANELS] = {scan_panels, scan_jointly_panels, estimate_panels},
+              [AS_FLOATS] = {scan_floats, scan_jointly_floats, estimate_floats}},
     .to_floats = to_floats,
     .to_integers = to_integers,
     .from_integers = from_integers,

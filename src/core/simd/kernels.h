@@ -262,7 +262,7 @@ typedef struct row_kernels {
 typedef struct simd {
     size_t lanes; /* floats in a vector */
     row_kernels rows[TYPE_COUNT];
-    packed_kernels packed[PACKINGS];
+    packed_kernels scans[AS_BYTES]; /* of floats; see pla_scans */
 
     void (*to_floats)(size_t n, const double *w, float *out);
     /* Sets the integers and their total, for the unit that `e` has. Returns whether any was
@@ -294,6 +294,9 @@ static inline size_t summation_depth(packing p, size_t n, size_t lanes)
 
 /* The table of the backend in use. */
 const simd *pla_simd(void);
+
+/* Its kernels for that packing, with an integer dot product where the CPU has one. */
+const packed_kernels *pla_scans(packing p);
 
 /* Fails if PLA_BACKEND names none that can be used. */
 pla_status pla_require_backend(pla_error *error);

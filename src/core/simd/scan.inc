@@ -3,6 +3,10 @@
  *   PACKING, FORMAT  its constant, and the suffix of its functions
  *   TILES            the prefix of its steps; see tile.h */
 
+#include "core/simd/short_rows.h"
+#include "core/simd/strips.h"
+#include "core/simd/verdicts.h"
+
 #define STEP(step) PASTE(TILES, step)
 #define PARTS STEP(PARTS)
 #define LANES ((size_t)STEP(LANES))
