@@ -9,6 +9,7 @@
 #include <criterion/criterion.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { FEATURES = 4096, ROWS = 64 };
 
@@ -209,6 +210,47 @@ static void fill_rows(size_t rows, size_t features, double first, double others)
 {
     for (size_t e = 0; e < rows * features; e++)
         x[e] = e % features ? others : first;
+}
+
+/* Each row scores its first value. The error and the precision each give the band a quarter of the
+ * row's norm, so that it ends at 1 / sqrt(3). */
+static void expect_notes(packing p, size_t features, bool few_doubts)
+{
+    static const double scores[] = {0.5, 0.7, -0.5, -0.7};
+    static const unsigned notes[] = {40, 120 | NOTE_UPDATED, 160 | NOTE_UPDATED | NOTE_SURE};
+    fill_rows(256, features, 9, 0);
+    for (size_t i = 0; i < 4; i++)
+        x[40 * (i + 1) * features] = scores[i];
+    memset(w, 0, sizeof w);
+    w[0] = 1;
+    const sequence q = dense_rows(256, features);
+    const packed_rows packed = pla_packed_rows(&q, p);
+    pool memory = {0};
+    const packer room = pla_packer_open(&packed, &memory);
+    const block b = pla_packed_block(&packed, 0, &room);
+    scan_rule scanned = pla_scan_rule(&(rule){0}, &packed, &memory);
+    scanned.precision = p == AS_PANELS ? 0 : 0.25F; /* a panel's norms would grow by it */
+    scanned.few_doubts = few_doubts;
+    estimator *e = pla_estimators_open(p, features, 1, &memory);
+    pla_estimator_set(e, p, features, (plane){w, 0}, 1);
+    e->error = 0.5F - scanned.precision;
+    e->notes = pla_pool_array(&memory, b.count, sizeof *e->notes);
+    e->end = (uint32_t)b.count;
+    pla_scans(p)->scan(&b, 0, &scanned, e, 1);
+    cr_assert_eq(e->noted, 3, "%s, packing %d, %zu features", pla_backend(), p, features);
+    for (size_t n = 0; n < 3; n++)
+        cr_assert_eq(e->notes[n], notes[n]);
+    pla_pool_release(&memory);
+}
+
+Test(scans, are_sure_only_outside_the_band)
+{
+    FOR_EACH_BACKEND (name)
+        for (packing p = 0; p < PACKINGS; p++)
+            for (size_t features = 4; features < 128; features *= 3) {
+                expect_notes(p, features, false);
+                expect_notes(p, features, true);
+            }
 }
 
 Test(scans, allow_for_updates_that_floats_lose)
