@@ -148,6 +148,24 @@ Test(estimates, allow_for_the_roundings_of_a_large_zero)
     }
 }
 
+Test(estimates, bound_the_norm_of_each_row_that_is_read_in_place)
+{
+    enum { FEW = 8, WIDTH = 21 };
+    const sequence q = dense_rows(FEW, WIDTH);
+    FOR_EACH_BACKEND (name) {
+        for (size_t long_row = 0; long_row < FEW; long_row++) {
+            for (size_t e = 0; e < (size_t)FEW * WIDTH; e++)
+                x[e] = e / WIDTH == long_row ? 100 : 0;
+            pool memory = {0};
+            judge j;
+            pla_judge_open(&j, pla_packed_rows(&q, AS_FLOATS), NULL, 0, &memory);
+            pla_judge_estimate(&j, 0, pla_estimators_open(AS_FLOATS, WIDTH, 1, &memory), 1);
+            expect_tight(100 * sqrt(WIDTH), j.estimates->norms[long_row], 0.7, "the norm");
+            pla_pool_release(&memory);
+        }
+    }
+}
+
 /* The largest products, in sums that would pass 32 bits if a run were twice as long. */
 Test(estimates, sum_integers_in_runs_that_fit)
 {

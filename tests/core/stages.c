@@ -220,6 +220,25 @@ Test(bytes, give_the_weights_only_while_their_integers_have_lost_nothing)
     free_problem(&p);
 }
 
+/* Integers that start at 0 soon run out of range, now and then halfway through a joint update. */
+Test(bytes, give_the_weights_only_up_to_the_last_update_that_was_made)
+{
+    problem p = make_problem(&(generator){3}, 1500, 40, 3, BYTES, PLA_U8, 0.2);
+    pla_data view = make_view(&p, PLA_U8, false, 0);
+    for (uint64_t i = 0; i < 24; i++) {
+        pla_options options = PLA_OPTIONS_INIT;
+        options.seed = i;
+        options.max_epochs = 2;
+        options.multiclass = i % 2 ? PLA_MULTICLASS_JOINT : PLA_MULTICLASS_OVR;
+        options.max_updates = i % 2 ? 0 : 30 * i;
+        options.keep = PLA_KEEP_LAST;
+        cr_assert_null(
+            differs_from_oracle(&p, &view, &options, (hooks){.policy = test_policy(BY_BYTES)}));
+    }
+    free_view(&view);
+    free_problem(&p);
+}
+
 static choice bytes_without_anchor(const workload *w, const choice *last, const tally *recent)
 {
     choice c = test_policy(BY_BYTES)(w, last, recent);

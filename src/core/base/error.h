@@ -21,6 +21,9 @@ __attribute__((format(printf, 2, 3))) static inline void describe(pla_error *err
 /* A macro, so that static analysis sees which status comes back. */
 #define FAIL(error, status, ...) (describe(error, __VA_ARGS__), (pla_status)(status))
 
+/* For a status that says all there is to say. */
+#define FAIL_WITH(error, status) FAIL(error, status, "%s", pla_status_message(status))
+
 /* Passes a failure up. Resources live in a struct that the caller releases either way. */
 #define TRY(step)                                                                                  \
     do {                                                                                           \

@@ -56,7 +56,7 @@ static pla_status run_one(runs *r, size_t index, pla_error *error)
     o.context = &progress;
     TRY(r->run(r->context, index, &o, error));
     if (!report_progress(&progress, 1))
-        return FAIL(error, PLA_ERROR_CANCELLED, "%s", pla_status_message(PLA_ERROR_CANCELLED));
+        return FAIL_WITH(error, PLA_ERROR_CANCELLED);
     return PLA_OK;
 }
 

@@ -218,7 +218,8 @@ static pla_status open_shard(mixer *m, shard *s, samples *data, uint64_t seed, p
         pla_shuffle(&s->random, rows.count, numbers);
         rows.order = numbers;
     }
-    pla_source_start(&s->source, rows, r->options.copy_limit / r->count);
+    pla_source_start(&s->source, rows,
+                     smaller(r->options.copy_limit / r->count, matrix_bytes(&data->x)));
     return PLA_OK;
 }
 

@@ -80,7 +80,7 @@ static pla_status add_stream(const summing *s, const pla_options *o, pla_error *
         pla_pool_release(&memory);
         TRY(status);
         if (!o->progress(o->context, 0))
-            return FAIL(error, PLA_ERROR_CANCELLED, "%s", pla_status_message(PLA_ERROR_CANCELLED));
+            return FAIL_WITH(error, PLA_ERROR_CANCELLED);
         rows += given.x.rows;
     }
 }

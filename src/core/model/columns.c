@@ -88,5 +88,5 @@ pla_status pla_predict_columns(const pla_model *m, const matrix *x, outputs out,
     const pla_status status = a.monitor->status;
     if (status == PLA_ERROR_OVERFLOW)
         return blame(x, a.monitor->detail, error);
-    return status ? FAIL(error, status, "%s", pla_status_message(status)) : PLA_OK;
+    return status ? FAIL_WITH(error, status) : PLA_OK;
 }

@@ -114,6 +114,6 @@ pla_status pla_predict_rows(const pla_model *m, const matrix *x, outputs out, un
                  apply_model, &p);
     pla_pool_release(&p.ranker.memory);
     if (progress && progress->status)
-        return FAIL(error, progress->status, "%s", pla_status_message(progress->status));
+        return FAIL_WITH(error, progress->status);
     return p.bad_row == SIZE_MAX ? PLA_OK : pla_matrix_blame(x, p.bad_row, error);
 }

@@ -127,6 +127,6 @@ pla_status pla_explain_failure(const monitor *m, const matrix *x, pla_error *err
     case PLA_ERROR_MEMORY:
         return pla_pool_status(&(pool){.refused = m->detail}, error);
     default:
-        return FAIL(error, m->status, "%s", pla_status_message(m->status));
+        return FAIL_WITH(error, m->status);
     }
 }
