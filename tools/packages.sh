@@ -7,6 +7,8 @@ library_packages=(libsimde-dev libjansson-dev zlib1g-dev libfast-float-dev
 optional_packages=(libopenblas0-pthread libblis4-serial dataset-fashion-mnist)
 # shellcheck disable=SC2034 # used by the scripts that source this
 packages=(gcc g++ meson ninja-build pkgconf "${library_packages[@]}" "${optional_packages[@]}")
+# shellcheck disable=SC2034 # likewise
+bochs_packages=(bochs bochs-term bochsbios vgabios isolinux syslinux-common xorriso cpio)
 
 apt_as_root() {
     local command=(env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300 "$@")

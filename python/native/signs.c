@@ -26,7 +26,7 @@ static bool lies_within(const pla_matrix *x, size_t entries)
 /* The sum in the order of the columns, or NaN if one repeats or the row is long. */
 static double ordered_sum(size_t n, const uint32_t *columns, const double *values, const double *w)
 {
-    double products[SHORT_ROW];
+    double products[SHORT_ROW] = {0};
     size_t ranks = 0;
     for (size_t e = 0; e < n && n <= SHORT_ROW; e++) {
         size_t rank = 0;

@@ -154,7 +154,7 @@ Test(policy, screens_narrow_separable_rows_unasked)
 
 Test(policy, packs_wide_rows_as_bytes_unless_copies_are_capped)
 {
-    trial t = {6000, 400, INDICATORS,     PLA_F32,       0,
+    trial t = {6000, 400, MOSTLY_ZERO,    PLA_F32,       0,
                0.5,  10,  DEFAULT_POLICY, .margin = 0.1, .classes = 3};
     work done = run(t, 1);
     cr_assert(done.on[BY_BYTES].visits > 10 * done.on[BY_FLOATS].visits);
@@ -170,7 +170,8 @@ Test(policy, leaves_a_packing_that_decides_too_little)
     cr_assert(done.on[BY_BYTES].visits > 0 &&
               done.on[BY_FLOATS].visits > 2 * done.on[BY_BYTES].visits);
     done = run((trial){6000, 20, BELL, PLA_F64, 0.1, 1e-45, 30, .policy = DEFAULT_POLICY}, 1);
-    cr_assert(done.on[BY_RULE].visits > 3 * done.on[BY_PANELS].visits);
+    cr_assert(done.on[BY_FLOATS].visits > 0 &&
+              done.on[BY_RULE].visits > 3 * done.on[BY_FLOATS].visits);
 }
 
 /* Rows this short are not worth rounding, so only whole numbers are scanned as bytes. */

@@ -41,14 +41,15 @@ IN_DEFAULT_MODE pla_status apply(const pla_model *m, const pla_matrix *given, un
     matrix x;
     const bool by_columns = given && given->type & PLA_COLUMN_MAJOR;
     TRY(by_columns ? check_columns(m, given, &x, error) : pla_check_rows(m, given, &x, error));
-    if (given->rows == 0)
+    const size_t rows = by_columns ? x.features : x.rows;
+    if (rows == 0)
         return PLA_OK;
     if (!labels && !scores)
         return FAIL(error, PLA_ERROR_ARGUMENT, "there is nowhere to put the results");
     TRY((by_columns ? pla_predict_columns : pla_predict_rows)(
-        m, &x, (outputs){0, given->rows, labels, scores}, threads, progress, error));
+        m, &x, (outputs){0, rows, labels, scores}, threads, progress, error));
     if (labels)
-        name_classes(m, given->rows, labels);
+        name_classes(m, rows, labels);
     return PLA_OK;
 }
 

@@ -218,7 +218,7 @@ static void NAME(scan)(const block *rows, size_t first, const scan_rule *rule, e
                        size_t count)
 {
     if (count == 1) {
-        if (PACKING == AS_FLOATS)
+        if (!is_transposed(PACKING) && !has_integers(PACKING))
             first = scan_short_rows(rows, first, rule, set);
         NAME(scan_one)(rows, first, rule, set);
         return;
