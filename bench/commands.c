@@ -1,20 +1,25 @@
 #include "commands.h"
 
 #include "io/output.h"
-#include "support.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
-int next_option(int argc, char **argv, const char *letters, const struct option *options)
+void take_settings(int argc, char **argv, const char *letter, const setting *settings, size_t count)
 {
+    struct option *options = allocate(count + 1, sizeof *options);
+    for (size_t i = 0; i < count; i++)
+        options[i] = (struct option){
+            settings[i].name, settings[i].bare ? no_argument : required_argument, NULL, (int)i};
     opterr = 0;
-    const int found = getopt_long(argc, argv, letters, options, NULL);
-    if (found == '?')
-        die(EXIT_USAGE, "%s is unknown, or its value is missing or wrong; see pla-bench --help",
-            argv[optind - 1]);
-    return found;
+    for (int found = 0; (found = getopt_long(argc, argv, letter, options, NULL)) != -1;) {
+        if (found == '?')
+            die(EXIT_USAGE, "%s is unknown, or its value is missing or wrong; see pla-bench --help",
+                argv[optind - 1]);
+        const setting *given = found == letter[0] ? settings : &settings[found];
+        *given->value = given->bare ? given->name : optarg;
+    }
 }
 
 size_t choice_of(const char *option, const char *name, const char *const *choices)

@@ -3,6 +3,7 @@
 #define PLA_BENCH_COMMANDS_H
 
 #include "results/table.h"
+#include "support.h"
 
 #include <getopt.h>
 
@@ -11,8 +12,17 @@ int run_command(char **argv);
 int compare_command(int argc, char **argv);
 int report_command(int argc, char **argv);
 
-/* As getopt_long, except that bad usage ends the process. */
-int next_option(int argc, char **argv, const char *letters, const struct option *options);
+/* A long option, and where its value goes. One that is `bare` takes none, and stores its name. */
+typedef struct setting {
+    const char *name;
+    const char **value;
+    bool bare;
+} setting;
+
+/* Leaves the other arguments from `optind` on. `letter` is empty, or a short form of the first
+ * setting as getopt takes it. Bad usage ends the process. */
+void take_settings(int argc, char **argv, const char *letter, const setting *settings,
+                   size_t count);
 
 /* The position of `name` in a list that ends in NULL. Any other name is bad usage of `option`. */
 size_t choice_of(const char *option, const char *name, const char *const *choices);

@@ -1,5 +1,4 @@
 #include "commands.h"
-#include "support.h"
 
 #include <pla/pla.h>
 

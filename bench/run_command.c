@@ -1,10 +1,8 @@
 #include "commands.h"
 #include "measure/shim.h"
-#include "results/figures.h"
 #include "results/load.h"
 #include "results/overview.h"
 #include "results/summary.h"
-#include "support.h"
 #include "workloads/blas.h"
 #include "workloads/workloads.h"
 
@@ -21,10 +19,8 @@ static const char off[] = "off";
 typedef struct request {
     session session;
     data_file data;
-    bool reads_data; /* an option was given that only --data uses */
     uint64_t max_epochs;
-    bool tables;
-    const char *name, *out;
+    const char *tables, *name, *out;
     format format, out_format;
 } request;
 
@@ -48,65 +44,48 @@ static char delimiter_from(const char *text)
     return text[0];
 }
 
-static void take_data_option(request *q, int letter)
-{
-    static const char *const missing[] = {"error", "drop", "mean", NULL};
-    pla_read_options *read = &q->data.options;
-    q->reads_data = true;
-    if (letter == 'e')
-        q->max_epochs = (uint64_t)count_from("--max-epochs", optarg, "");
-    else if (letter == 'l')
-        read->label = optarg;
-    else if (letter == 'L')
-        read->labels_file = optarg;
-    else if (letter == 'i')
-        read->ignore = optarg;
-    else if (letter == 'c')
-        read->encoding = optarg;
-    else if (letter == 's')
-        read->delimiter = delimiter_from(optarg);
-    else if (letter == 'm')
-        read->missing = (pla_missing)(PLA_MISSING_ERROR + choice_of("--missing", optarg, missing));
-    else
-        read->header = letter == 'h' ? PLA_HEADER_YES : PLA_HEADER_NO;
-}
-
 static void take_options(request *q, int argc, char **argv)
 {
-    static const struct option options[] = {{"quick", no_argument, NULL, 'q'},
-                                            {"full", no_argument, NULL, 'f'},
-                                            {"tables", no_argument, NULL, 't'},
-                                            {"name", required_argument, NULL, 'n'},
-                                            {"emulated", no_argument, NULL, 'E'},
-                                            {"data", required_argument, NULL, 'd'},
-                                            {"max-epochs", required_argument, NULL, 'e'},
-                                            {"label", required_argument, NULL, 'l'},
-                                            {"labels", required_argument, NULL, 'L'},
-                                            {"ignore", required_argument, NULL, 'i'},
-                                            {"encoding", required_argument, NULL, 'c'},
-                                            {"delimiter", required_argument, NULL, 's'},
-                                            {"missing", required_argument, NULL, 'm'},
-                                            {"header", no_argument, NULL, 'h'},
-                                            {"no-header", no_argument, NULL, 'H'},
-                                            {0}};
-    for (int letter = 0; (letter = next_option(argc, argv, "", options)) != -1;) {
-        if (letter == 'q' || letter == 'f')
-            q->session.suite = letter == 'q' ? SUITE_QUICK : SUITE_FULL;
-        else if (letter == 'E')
-            q->session.machine.emulated = true;
-        else if (letter == 't')
-            q->tables = true;
-        else if (letter == 'n')
-            q->name = optarg;
-        else if (letter == 'd')
-            q->data.path = optarg;
-        else
-            take_data_option(q, letter);
-    }
+    static const char *const policies[] = {"error", "drop", "mean", NULL};
+    pla_read_options *read = &q->data.options;
+    struct {
+        const char *suite, *emulated, *epochs, *delimiter, *missing, *header;
+    } given = {0};
+    enum { FIRST_FOR_DATA = 6 }; /* the settings from there on need --data */
+    const setting settings[] = {{"quick", &given.suite, .bare = true},
+                                {"full", &given.suite, .bare = true},
+                                {"tables", &q->tables, .bare = true},
+                                {"emulated", &given.emulated, .bare = true},
+                                {"name", &q->name, false},
+                                {"data", &q->data.path, false},
+                                {"max-epochs", &given.epochs, false},
+                                {"label", &read->label, false},
+                                {"labels", &read->labels_file, false},
+                                {"ignore", &read->ignore, false},
+                                {"encoding", &read->encoding, false},
+                                {"delimiter", &given.delimiter, false},
+                                {"missing", &given.missing, false},
+                                {"header", &given.header, .bare = true},
+                                {"no-header", &given.header, .bare = true}};
+    take_settings(argc, argv, "", settings, COUNT(settings));
     if (optind < argc)
         die(EXIT_USAGE, "unexpected argument '%s'; see pla-bench --help", argv[optind]);
-    if (q->reads_data && !q->data.path)
-        die(EXIT_USAGE, "--max-epochs and the options for reading a file need --data");
+    for (size_t i = FIRST_FOR_DATA; i < COUNT(settings); i++)
+        if (*settings[i].value && !q->data.path)
+            die(EXIT_USAGE, "--max-epochs and the options for reading a file need --data");
+
+    q->session.machine.emulated = given.emulated;
+    if (given.suite)
+        q->session.suite = strcmp(given.suite, "quick") == 0 ? SUITE_QUICK : SUITE_FULL;
+    if (given.epochs)
+        q->max_epochs = (uint64_t)count_from("--max-epochs", given.epochs, "");
+    if (given.delimiter)
+        read->delimiter = delimiter_from(given.delimiter);
+    if (given.missing)
+        read->missing =
+            (pla_missing)(PLA_MISSING_ERROR + choice_of("--missing", given.missing, policies));
+    if (given.header)
+        read->header = strcmp(given.header, "header") == 0 ? PLA_HEADER_YES : PLA_HEADER_NO;
 }
 
 /* Removes one of Google Benchmark's flags from the arguments, and returns its value, or that of its
@@ -183,25 +162,20 @@ static void write_results(FILE *out, format style, const results *r, bool tables
     }
 }
 
-static json_t *describe_backends(const session *s)
+static void describe_software(const session *s)
 {
-    char list[512] = "";
+    const char *list = NULL;
     const char *name = NULL;
     for (size_t i = 0; (name = pla_backend_name(i)); i++)
         if (pla_backend_available(name))
-            snprintf(list + strlen(list), sizeof list - strlen(list), "%s%s", *list ? ", " : "",
-                     name);
-    return json_sprintf("%s (%s); default %s", list, s->machine.emulated ? "emulated" : "native",
-                        s->backend);
-}
-
-static void describe_software(const session *s, json_t *facts)
-{
-    json_object_set_new(facts, "pla", json_string(pla_version()));
-    json_object_set_new(facts, "Backends", describe_backends(s));
-    json_object_set_new(facts, "Compiler", json_string(BUILD_COMPILER));
-    json_object_set_new(facts, "Flags", json_string(BUILD_FLAGS));
-    blas_load(facts);
+            list = list ? printed("%s, %s", list, name) : name;
+    add_fact(s->facts, "pla", pla_version());
+    add_fact(s->facts, "Backends",
+             printed("%s (%s); default %s", list, s->machine.emulated ? "emulated" : "native",
+                     s->backend));
+    add_fact(s->facts, "Compiler", BUILD_COMPILER);
+    add_fact(s->facts, "Flags", BUILD_FLAGS);
+    blas_load(s->facts);
 }
 
 static void measure(request *q)
@@ -232,10 +206,8 @@ int run_command(char **argv)
 
     const char *filter = shim_filter();
     session_open(s, filter);
-    describe_software(s, s->facts);
-    char *name = printed("%s", q.name ? q.name : "");
-    json_object_set_new(s->facts, "Name", json_string(name));
-    free(name);
+    describe_software(s);
+    add_fact(s->facts, "Name", q.name ? q.name : "");
     measure(&q);
     if (s->selected == 0)
         die(EXIT_FAILURE,
@@ -248,14 +220,12 @@ int run_command(char **argv)
         return EXIT_SUCCESS;
     }
 
-    static results r;
-    r = load_document(document, "this run");
+    const results r = load_document(document, "this run");
     write_results(stdout, q.format, &r, q.tables, filter[0] || q.data.path);
     if (q.out) {
         write_results(open_output(q.out), q.out_format, &r, true, true);
         commit_output();
     }
-    results_free(&r);
     if (s->wrong > 0)
         die(EXIT_FAILURE, "rows with a wrong result, which were not timed: %zu", s->wrong);
     return EXIT_SUCCESS;

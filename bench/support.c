@@ -2,6 +2,7 @@
 
 #include "chart/text.h"
 
+#include <regex.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -36,9 +37,37 @@ void *allocated(void *pointer)
     return pointer;
 }
 
-void *allocate(size_t count, size_t size)
+void *zeroed(size_t count, size_t size)
 {
     return allocated(calloc(count ? count : 1, size));
+}
+
+static struct kept {
+    void *pointer;
+    void (*release)(void *pointer);
+    struct kept *earlier;
+} * latest;
+
+void *keep(void *pointer, void (*release)(void *pointer))
+{
+    struct kept *entry = zeroed(1, sizeof *entry);
+    *entry = (struct kept){allocated(pointer), release, latest};
+    latest = entry;
+    return pointer;
+}
+
+void release_kept(void)
+{
+    for (struct kept *entry = latest; entry; entry = latest) {
+        latest = entry->earlier;
+        entry->release(entry->pointer);
+        free(entry);
+    }
+}
+
+void *allocate(size_t count, size_t size)
+{
+    return keep(zeroed(count, size), free);
 }
 
 char *printed(const char *format, ...)
@@ -48,19 +77,22 @@ char *printed(const char *format, ...)
     va_start(arguments, format);
     const int length = vasprintf(&text, format, arguments);
     va_end(arguments);
-    return made_printable(allocated(length < 0 ? NULL : text));
+    return made_printable(keep(length < 0 ? NULL : text, free));
 }
 
-row_filter filter_from(const char *text)
+bool starts_with(const char *text, const char *prefix)
 {
-    row_filter filter = {.excludes = text[0] == '-'};
-    const char *pattern = strcmp(text, "all") == 0 ? "" : text + filter.excludes;
-    if (regcomp(&filter.pattern, pattern, REG_EXTENDED | REG_NOSUB) != 0)
-        die(EXIT_USAGE, "the filter '%s' is not a regular expression", text);
-    return filter;
+    return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
-bool filter_selects(const row_filter *filter, const char *name)
+bool filter_selects(const char *filter, const char *name)
 {
-    return (regexec(&filter->pattern, name, 0, NULL, 0) == 0) != filter->excludes;
+    const bool excludes = filter[0] == '-';
+    const char *text = strcmp(filter, "all") == 0 ? "" : filter + excludes;
+    regex_t pattern;
+    if (regcomp(&pattern, text, REG_EXTENDED | REG_NOSUB) != 0)
+        die(EXIT_USAGE, "the filter '%s' is not a regular expression", filter);
+    const bool matches = regexec(&pattern, name, 0, NULL, 0) == 0;
+    regfree(&pattern);
+    return matches != excludes;
 }

@@ -2,7 +2,6 @@
 #ifndef PLA_BENCH_SUPPORT_H
 #define PLA_BENCH_SUPPORT_H
 
-#include <regex.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -12,22 +11,26 @@ enum { EXIT_USAGE = 2 };
 
 __attribute__((noreturn, format(printf, 2, 3))) void die(int status, const char *format, ...);
 
-/* Zeroed memory, for `free`. */
-void *allocate(size_t count, size_t size);
-
 /* Returns `pointer`, the result of some allocation, unless it is NULL. */
 void *allocated(void *pointer);
 
-/* Formatted text, for `free`. Control codes and bytes that are not UTF-8 become '?'. */
+/* Zeroed memory, for `free`: for timed work, which has to pay for releasing it too. */
+void *zeroed(size_t count, size_t size);
+
+/* All else is kept until `release_kept`, with which each trial ends, and so needs no owner. */
+void *keep(void *pointer, void (*release)(void *pointer));
+void release_kept(void);
+
+/* Zeroed memory, kept. */
+void *allocate(size_t count, size_t size);
+
+/* Formatted text, kept. Control codes and bytes that are not UTF-8 become '?'. */
 __attribute__((format(printf, 1, 2))) char *printed(const char *format, ...);
 
-/* A regular expression for the names of rows. As in Google Benchmark, a leading '-' inverts it. */
-typedef struct row_filter {
-    regex_t pattern; /* for `regfree` */
-    bool excludes;
-} row_filter;
+bool starts_with(const char *text, const char *prefix);
 
-row_filter filter_from(const char *text);
-bool filter_selects(const row_filter *filter, const char *name);
+/* Whether a regular expression matches a row's name. As in Google Benchmark, a leading '-' inverts
+ * it. A bad one ends the process. */
+bool filter_selects(const char *filter, const char *name);
 
 #endif

@@ -1,7 +1,5 @@
 #include "measure/machine.h"
 
-#include "support.h"
-
 #include <cpuinfo.h>
 
 #include <limits.h>
@@ -102,21 +100,21 @@ uint64_t machine_cycles(const machine *m)
     return cycles;
 }
 
-static json_t *describe_core(const machine *m, const struct cpuinfo_processor *processor)
+static const char *describe_core(const machine *m, const struct cpuinfo_processor *processor)
 {
     if (m->cpu < 0)
-        return json_string("unknown: the thread could not be pinned");
+        return "unknown: the thread could not be pinned";
     if (!processor)
-        return json_sprintf("pinned to CPU %d, a core of unknown kind", m->cpu);
+        return printed("pinned to CPU %d, a core of unknown kind", m->cpu);
 #if CPUINFO_ARCH_ARM || CPUINFO_ARCH_ARM64
-    return json_sprintf("pinned to CPU %d, MIDR 0x%08x", m->cpu, processor->core->midr);
+    return printed("pinned to CPU %d, MIDR 0x%08x", m->cpu, processor->core->midr);
 #elif CPUINFO_ARCH_X86 || CPUINFO_ARCH_X86_64
     /* Both kinds of core in a hybrid Intel CPU have the same CPUID signature. */
     if (access("/sys/devices/cpu_atom", F_OK) == 0)
-        return json_sprintf("pinned to CPU %d, of unknown kind among mixed cores", m->cpu);
-    return json_sprintf("pinned to CPU %d, CPUID 0x%08x", m->cpu, processor->core->cpuid);
+        return printed("pinned to CPU %d, of unknown kind among mixed cores", m->cpu);
+    return printed("pinned to CPU %d, CPUID 0x%08x", m->cpu, processor->core->cpuid);
 #else
-    return json_sprintf("pinned to CPU %d, a core of unknown kind", m->cpu);
+    return printed("pinned to CPU %d, a core of unknown kind", m->cpu);
 #endif
 }
 
@@ -126,17 +124,14 @@ void machine_describe(const machine *m, json_t *facts)
     struct utsname system = {0};
     uname(&system);
     const bool named = processor && processor->package->name[0];
-    json_object_set_new(facts, "CPU",
-                        named ? json_string(processor->package->name)
-                              : json_sprintf("unknown %s CPU", system.machine));
-    json_object_set_new(facts, "Architecture", json_string(system.machine));
-    json_object_set_new(facts, "CPUs", json_sprintf("%d", CPU_COUNT(&m->allowed)));
-    json_object_set_new(facts, "Core", describe_core(m, processor));
-    json_object_set_new(facts, "Caches",
-                        json_sprintf("L1 %zu KiB, L2 %zu KiB, L3 %zu KiB%s", m->caches[0] >> 10,
-                                     m->caches[1] >> 10, m->caches[2] >> 10,
-                                     m->caches_assumed ? " (assumed)" : ""));
-    json_object_set_new(
-        facts, "Cycles",
-        json_string(m->cycle_counter >= 0 ? "from hardware counters" : "from an estimated clock"));
+    add_fact(facts, "CPU",
+             named ? processor->package->name : printed("unknown %s CPU", system.machine));
+    add_fact(facts, "Architecture", system.machine);
+    add_fact(facts, "CPUs", printed("%d", CPU_COUNT(&m->allowed)));
+    add_fact(facts, "Core", describe_core(m, processor));
+    add_fact(facts, "Caches",
+             printed("L1 %zu KiB, L2 %zu KiB, L3 %zu KiB%s", m->caches[0] >> 10, m->caches[1] >> 10,
+                     m->caches[2] >> 10, m->caches_assumed ? " (assumed)" : ""));
+    add_fact(facts, "Cycles",
+             m->cycle_counter >= 0 ? "from hardware counters" : "from an estimated clock");
 }

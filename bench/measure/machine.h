@@ -2,13 +2,10 @@
 #ifndef PLA_BENCH_MACHINE_H
 #define PLA_BENCH_MACHINE_H
 
-#include <jansson.h>
+#include "results/results.h"
 
 #include <sched.h>
-#include <stdbool.h>
 #include <stdint.h>
-
-enum { CACHE_LEVELS = 3 };
 
 typedef struct machine {
     int cpu;                     /* the one that the thread is pinned to, or -1 */

@@ -3,7 +3,6 @@
 #include "measure/shim.h"
 #include "measure/workers.h"
 #include "results/scores.h"
-#include "support.h"
 
 #include <pla/kernels.h>
 
@@ -49,19 +48,19 @@ void checksum_add(uint64_t *checksum, const void *bytes, size_t size)
     *checksum = hash ^ basis;
 }
 
-void trial_enter(trial *t, const char *prefix, const char *name, contender who)
+void trial_enter(trial *t, contender who)
 {
     assert(t->count < MOST_CONTENDERS);
-    snprintf(who.name, sizeof who.name, "%s%s", prefix, name);
     t->contenders[t->count++] = who;
 }
 
-void trial_enter_backends(trial *t)
+void trial_enter_pla(const session *s, trial *t, bool every_backend)
 {
     const char *name = NULL;
     for (size_t i = 0; (name = pla_backend_name(i)); i++)
-        if (pla_backend_available(name))
-            trial_enter(t, "", name, (contender){.backend = name});
+        if (every_backend || is_scored(t->name) ? pla_backend_available(name)
+                                                : strcmp(name, s->backend) == 0)
+            trial_enter(t, (contender){name, .backend = name});
 }
 
 void session_open(session *s, const char *filter)
@@ -69,7 +68,7 @@ void session_open(session *s, const char *filter)
     s->backend = pla_backend();
     if (!s->backend)
         die(EXIT_USAGE, "PLA_BACKEND names a backend that is not available here");
-    s->filter = filter_from(filter);
+    s->filter = filter;
     machine_open(&s->machine);
     s->facts = allocated(json_object());
     machine_describe(&s->machine, s->facts);
@@ -87,7 +86,6 @@ static void show_progress(const char *text)
 json_t *session_close(session *s)
 {
     show_progress("");
-    regfree(&s->filter.pattern);
     machine_close(&s->machine);
     json_object_del(s->context, "host_name");
     json_object_set_new(s->context, "executable", json_string("pla-bench"));
@@ -102,16 +100,17 @@ json_t *session_close(session *s)
 bool session_select(session *s, trial *t)
 {
     if (is_scored(t->name))
-        trial_enter(t, "", ALL_CORES, (contender){.backend = s->backend});
+        trial_enter(t, (contender){ALL_CORES, .backend = s->backend});
+    else if (s->suite < t->from)
+        return false;
     size_t kept = 0;
     for (size_t i = 0; i < t->count; i++) {
         char *name = printed("%s/%s", t->name, t->contenders[i].name);
-        if (filter_selects(&s->filter, name)) {
+        if (filter_selects(s->filter, name)) {
             t->contenders[kept++] = t->contenders[i];
             if (s->listing)
                 puts(name);
         }
-        free(name);
     }
     t->count = kept;
     s->selected += kept;
@@ -134,6 +133,7 @@ void session_skip(session *s, const trial *t, const char *reason)
 {
     for (size_t i = 0; i < t->count; i++)
         json_object_set_new(add_record(s, t, &t->contenders[i]), "skipped", json_string(reason));
+    release_kept();
 }
 
 /* What is NULL is left out of the record. */
@@ -147,7 +147,7 @@ static void describe_work(const attempt *a)
     const trial *t = a->trial;
     const double copies = a->others ? (double)a->others->count + 1 : 1;
     const double waited = a->others ? log(a->others->wall / a->others->cpu) : a->waited;
-    const bool bound = t->peak[0] && !a->who->peer && !a->others;
+    const bool bound = t->peak && !a->who->peer && !a->others;
     json_object_update_new(
         a->record,
         json_pack("{so* so* so* so* so* ss* ss*}", "items", known(copies * t->items), "flops",
@@ -277,11 +277,12 @@ void session_measure(session *s, trial *t)
     const contender *last = &t->contenders[t->count - 1];
     const bool all_cores = strcmp(last->name, ALL_CORES) == 0;
     measure_in_turns(s, t, t->contenders, t->count - all_cores, NULL);
-    if (!all_cores)
-        return;
-    workers others;
-    pla_backend_select(last->backend);
-    workers_start(&others, &s->machine, t, last);
-    measure_in_turns(s, t, last, 1, &others);
-    workers_stop(&others);
+    if (all_cores) {
+        workers others;
+        pla_backend_select(last->backend);
+        workers_start(&others, &s->machine, t, last);
+        measure_in_turns(s, t, last, 1, &others);
+        workers_stop(&others);
+    }
+    release_kept();
 }

@@ -4,14 +4,13 @@
 #define PLA_BENCH_SESSION_H
 
 #include "measure/machine.h"
-#include "support.h"
 
 /* Each suite holds what the one before it does, and more. */
 typedef enum suite { SUITE_QUICK, SUITE_DEFAULT, SUITE_FULL, NO_SUITE } suite;
 
 /* One way to do a trial's work: pla on some backend, or a peer. */
 typedef struct contender {
-    char name[32];
+    const char *name;
     bool peer;
     const char *backend; /* selected while it runs; a peer with one competes with that one only */
     unsigned threads;
@@ -24,7 +23,8 @@ enum { MOST_CONTENDERS = 24 };
 /* One piece of work, done by each contender. A row is named GROUP/POINT/CONTENDER, and a group's
  * name has two parts. */
 typedef struct trial {
-    char name[192]; /* GROUP/POINT */
+    const char *name; /* GROUP/POINT */
+    suite from;       /* the first that has it; those of the scores are in every suite */
     contender contenders[MOST_CONTENDERS];
     size_t count;
 
@@ -37,7 +37,7 @@ typedef struct trial {
     void (*separate)(struct trial *t, const machine *m);
 
     double items, flops, bytes;   /* per iteration; read once every contender is verified */
-    char bandwidth[32], peak[32]; /* the trials that measure this one's limits */
+    const char *bandwidth, *peak; /* the trials that measure this one's limits, or NULL */
 } trial;
 
 typedef struct session {
@@ -48,7 +48,7 @@ typedef struct session {
     machine machine;
 
     const char *backend; /* the best, or the one that PLA_BACKEND names */
-    row_filter filter;
+    const char *filter;
     size_t selected, wrong;
     json_t *facts; /* an object of text, which the caller may add to */
     json_t *context, *entries, *rows;
@@ -60,17 +60,17 @@ void session_open(session *s, const char *filter);
 /* Ends the session, and returns the result file. */
 json_t *session_close(session *s);
 
-/* Adds all cores to a trial of the scores, and drops the contenders that the filter leaves out. If
- * it returns true, the caller makes the data and then measures or skips the trial. */
+/* Adds all cores to a trial of the scores, and drops the contenders that the suite or the filter
+ * leaves out. If it returns true, the caller makes the data and then measures or skips the trial.
+ * Either ends the trial, and releases all that was kept. */
 bool session_select(session *s, trial *t);
 void session_measure(session *s, trial *t);
 void session_skip(session *s, const trial *t, const char *reason);
 
-/* Enters a contender, named PREFIX followed by NAME. */
-void trial_enter(trial *t, const char *prefix, const char *name, contender who);
+void trial_enter(trial *t, contender who);
 
-/* Enters pla on every available backend. */
-void trial_enter_backends(trial *t);
+/* Enters pla on every available backend, or on the best alone unless the scores need the trial. */
+void trial_enter_pla(const session *s, trial *t, bool every_backend);
 
 /* Folds bytes into a checksum, which starts at 0. */
 void checksum_add(uint64_t *checksum, const void *bytes, size_t size);

@@ -1,13 +1,17 @@
 #include "results/figures.h"
 
-#include "results/widths.h"
-
 #include <math.h>
 #include <string.h>
 
-bool starts_with(const char *text, const char *prefix)
+const struct vector_backend vector_backends[] = {
+    {"sse2", 128}, {"neon", 128}, {"avx2", 256}, {"avx512", 512}, {0}};
+
+double vector_bits(const char *backend)
 {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
+    for (const struct vector_backend *b = vector_backends; backend && b->name; b++)
+        if (strcmp(backend, b->name) == 0)
+            return b->bits;
+    return SCALAR_BITS;
 }
 
 bool is_ours(const row *w)
@@ -66,18 +70,18 @@ double speedup(const row *w, const row *other)
     return items_per_second(w) / items_per_second(other);
 }
 
-static bool is_textbook(const row *other, const row *w)
+bool is_textbook(const row *other, const row *w)
 {
     (void)w;
     return starts_with(other->contender, "textbook");
 }
 
-static bool is_blas(const row *other, const row *w)
+bool is_blas(const row *other, const row *w)
 {
     return !other->backend && !is_textbook(other, w) && other->bits <= w->bits;
 }
 
-static bool is_scalar(const row *other, const row *w)
+bool is_scalar(const row *other, const row *w)
 {
     return is_textbook(other, w) || ((is_gated(other) || starts_with(other->contender, "plain-")) &&
                                      other->bits == SCALAR_BITS);
@@ -89,33 +93,13 @@ bool competes(const row *other, const row *w)
                           : other->bits <= w->bits;
 }
 
-static const row *fastest(const row *w, bool (*is_wanted)(const row *other, const row *w))
+const row *fastest(const row *w, rival *is_wanted)
 {
     const row *best = NULL;
     for (const row *other = w->first; other != w->end && is_gated(w); other++)
         if (!other->skipped && is_wanted(other, w) && (!best || other->seconds < best->seconds))
             best = other;
     return best;
-}
-
-const row *fastest_peer(const row *w)
-{
-    return fastest(w, competes);
-}
-
-const row *fastest_textbook(const row *w)
-{
-    return fastest(w, is_textbook);
-}
-
-const row *fastest_blas(const row *w)
-{
-    return fastest(w, is_blas);
-}
-
-const row *fastest_scalar(const row *w)
-{
-    return fastest(w, is_scalar);
 }
 
 bool is_narrower(const row *peer, const row *w)

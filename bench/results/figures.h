@@ -4,7 +4,15 @@
 
 #include "results/results.h"
 
-bool starts_with(const char *text, const char *prefix);
+enum { SCALAR_BITS = 64 };
+
+/* Narrowest first. Ends in NULL. */
+extern const struct vector_backend {
+    const char *name;
+    double bits;
+} vector_backends[];
+
+double vector_bits(const char *backend);
 
 /* Whether pla, or a probe, was measured in it. */
 bool is_ours(const row *w);
@@ -25,16 +33,14 @@ double gigabytes_per_second(const row *w);
 /* How many times faster `w` is than `other`, per item. */
 double speedup(const row *w, const row *other);
 
-/* Whether `other` is a peer that `w` is rated against. One with wider vectors is not. */
-bool competes(const row *other, const row *w);
+/* Whether `other` is of a kind that `w` is rated against. */
+typedef bool rival(const row *other, const row *w);
+rival is_textbook, is_blas;
+rival is_scalar; /* pla's own scalar code too */
+rival competes;  /* any peer, unless it has wider vectors */
 
-/* The fastest of those in a row's trial, or NULL. */
-const row *fastest_peer(const row *w);
-
-/* The same among the textbook loops, the BLAS loops, and all scalar code, pla's included. */
-const row *fastest_textbook(const row *w);
-const row *fastest_blas(const row *w);
-const row *fastest_scalar(const row *w);
+/* The fastest of that kind in a row's trial, or NULL. */
+const row *fastest(const row *w, rival *is_wanted);
 
 /* Whether `peer` is a BLAS that runs narrower vectors than `w` does. */
 bool is_narrower(const row *peer, const row *w);

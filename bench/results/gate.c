@@ -4,10 +4,8 @@
 
 #include "results/figures.h"
 #include "results/statistics.h"
-#include "support.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* Each process has its own addresses and pages, which move a row by up to this much, and the rows
@@ -63,7 +61,6 @@ static estimate overall_drift(const pairing *p)
         sort_samples(changes, count);
         drift.own = 3 * quantile(changes, count, 0.75) / 1.15; /* 1.15 for a normal variable */
     }
-    free(changes);
     return drift;
 }
 
@@ -155,8 +152,10 @@ static size_t count_missing(const pairing *p, int side)
     return missing;
 }
 
-#define RULE(verdict, ...)                                                                         \
-    (r.status = (verdict), (void)snprintf(r.reason, sizeof r.reason, __VA_ARGS__))
+static ruling failure(const char *rows, size_t count)
+{
+    return (ruling){GATE_FAILED, printed("%s: %zu", rows, count)};
+}
 
 ruling gate_judge(pairing *p, double percent)
 {
@@ -171,25 +170,24 @@ ruling gate_judge(pairing *p, double percent)
         regressed += m->regressed;
     }
 
-    ruling r;
+    const char *slower = printed("more than %g%% slower", percent);
     if (p->wrong > 0)
-        RULE(GATE_FAILED, "rows of B with a wrong result: %zu", p->wrong);
-    else if (p->differing_checksums > 0)
-        RULE(GATE_FAILED, "rows whose checksums differ: %zu", p->differing_checksums);
-    else if (timed == 0)
-        RULE(GATE_FAILED, "there are no times of pla's to compare");
-    else if (regressed > 0)
-        RULE(GATE_FAILED, "rows more than %g%% slower: %zu", percent, regressed);
-    else if (count_missing(p, 0) > 0)
-        RULE(GATE_FAILED, "rows of pla's that are missing from B: %zu", count_missing(p, 0));
-    else if (count_missing(p, 1) > timed) /* B may have new rows, but A must cover most */
-        RULE(GATE_FAILED, "rows of pla's that are missing from A: %zu", count_missing(p, 1));
-    else if (suspect)
-        RULE(GATE_INCONCLUSIVE, "%s may be more than %g%% slower, but noise or drift explains it",
-             suspect, percent);
-    else if (p->a->warning[0] || p->b->warning[0])
-        RULE(GATE_INCONCLUSIVE, "nothing is clearly slower, but the times cannot be trusted");
-    else
-        RULE(GATE_PASSED, "no group is more than %g%% slower", percent);
-    return r;
+        return failure("rows of B with a wrong result", p->wrong);
+    if (p->differing_checksums > 0)
+        return failure("rows whose checksums differ", p->differing_checksums);
+    if (timed == 0)
+        return (ruling){GATE_FAILED, "there are no times of pla's to compare"};
+    if (regressed > 0)
+        return failure(printed("rows %s", slower), regressed);
+    if (count_missing(p, 0) > 0)
+        return failure("rows of pla's that are missing from B", count_missing(p, 0));
+    if (count_missing(p, 1) > timed) /* B may have new rows, but A must cover most */
+        return failure("rows of pla's that are missing from A", count_missing(p, 1));
+    if (suspect)
+        return (ruling){GATE_INCONCLUSIVE,
+                        printed("%s may be %s, but noise or drift explains it", suspect, slower)};
+    if (p->a->warning || p->b->warning)
+        return (ruling){GATE_INCONCLUSIVE,
+                        "nothing is clearly slower, but the times cannot be trusted"};
+    return (ruling){GATE_PASSED, printed("no group is %s", slower)};
 }

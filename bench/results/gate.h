@@ -8,7 +8,7 @@ typedef enum gate_status { GATE_PASSED, GATE_INCONCLUSIVE, GATE_FAILED } gate_st
 
 typedef struct ruling {
     gate_status status;
-    char reason[400];
+    const char *reason;
 } ruling;
 
 /* Marks the matches that are slower by more than `percent`. */

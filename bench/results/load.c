@@ -1,31 +1,65 @@
 #include "results/load.h"
 
 #include "results/figures.h"
-#include "results/widths.h"
-#include "support.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zlib.h>
 
 /* Clouds give every generation of a CPU the same name, but not the same signature. */
-static json_t *default_name(const results *r)
+static const char *default_name(const results *r)
 {
     const char *core = fact_of(r, "Core");
     const char *signature = strstr(core, " 0x");
     const unsigned long id = signature ? strtoul(signature, NULL, 16) : 0;
     if (!signature)
-        return json_string(r->name);
+        return r->name;
     if (strstr(core, "MIDR"))
-        return json_sprintf("%s (part 0x%03lx)", r->name, id >> 4 & 0xfff);
-    return json_sprintf("%s (family %lu, model %lu)", r->name, (id >> 8 & 15) + (id >> 20 & 255),
-                        (id >> 4 & 15) + (id >> 12 & 240));
+        return printed("%s (part 0x%03lx)", r->name, id >> 4 & 0xfff);
+    return printed("%s (family %lu, model %lu)", r->name, (id >> 8 & 15) + (id >> 20 & 255),
+                   (id >> 4 & 15) + (id >> 12 & 240));
 }
 
-#define WARN(r, format, ...)                                                                       \
-    snprintf((r)->warning + strlen((r)->warning), sizeof((r)->warning) - strlen((r)->warning),     \
-             "%s" format, (r)->warning[0] ? "; " : "", __VA_ARGS__)
+/* By the core that the library chose, or 0 if it was absent. */
+static double blas_bits(const char *fact)
+{
+    const char *text = strstr(fact, ", core ");
+    char name[32];
+    char word[sizeof name + 2];
+    if (!text || sscanf(text, ", core %31s", name) != 1)
+        return 0;
+    snprintf(word, sizeof word, " %s ", name);
+    if (strcasestr(" skylakex cooperlake sapphirerapids skx knl zen4 zen5 ", word))
+        return 512;
+    if (strcasestr(" haswell zen zen2 zen3 sandybridge bulldozer piledriver steamroller excavator ",
+                   word))
+        return 256;
+    return strcasecmp(name, "generic") == 0 ? SCALAR_BITS : 128;
+}
+
+static void find_widths(results *r)
+{
+    static const struct {
+        const char *contender, *fact;
+    } libraries[COUNT(r->narrower_blas)] = {{"openblas", "OpenBLAS"}, {"blis", "BLIS"}};
+    for (row *w = r->rows; w != r->end; w++)
+        w->bits = vector_bits(w->backend);
+    for (size_t i = 0; i < COUNT(libraries); i++) {
+        const double bits = blas_bits(fact_of(r, libraries[i].fact));
+        if (bits > 0 && bits < vector_bits(r->backend))
+            r->narrower_blas[i] = libraries[i].fact;
+        for (row *w = r->rows; w != r->end; w++)
+            if (starts_with(w->contender, libraries[i].contender))
+                w->bits = bits;
+    }
+}
+
+static void warn(results *r, const char *cause)
+{
+    r->warning = r->warning ? printed("%s; %s", r->warning, cause) : cause;
+}
 
 static void find_warning(results *r)
 {
@@ -50,27 +84,22 @@ static void find_warning(results *r)
         1e6 *
         json_number_value(json_object_get(json_object_get(r->document, "context"), "mhz_per_cpu"));
     if (4 * noisy > measured)
-        WARN(r, "the machine was busy, with %zu of %zu rows noisy", noisy, measured);
+        warn(r, printed("the machine was busy, with %zu of %zu rows noisy", noisy, measured));
     else if (crowded > 0)
-        WARN(r, "%s", "the machine was busy on other CPUs, which lowers the scores on all cores");
+        warn(r, "the machine was busy on other CPUs, which lowers the scores on all cores");
     if (estimated_hertz(r) < least_of_clock * nominal)
-        WARN(r, "the clock read %.2f GHz", estimated_hertz(r) / 1e9);
+        warn(r, printed("the clock read %.2f GHz", estimated_hertz(r) / 1e9));
     if (highest > most_of_limit)
-        WARN(r, "a kernel ran at %.0f%% of its limit", 100 * highest);
+        warn(r, printed("a kernel ran at %.0f%% of its limit", 100 * highest));
 }
 
 results load_document(json_t *document, const char *origin)
 {
     results r = results_from(document, origin);
     if (!*fact_of(&r, "Name"))
-        json_object_set_new(r.facts, "Name", default_name(&r));
+        add_fact(r.facts, "Name", default_name(&r));
     r.name = fact_of(&r, "Name");
-    for (row *w = r.rows; w != r.end; w++) {
-        w->bits = vector_bits(w->backend);
-        for (const blas_name *b = blas_names; b->contender; b++)
-            if (starts_with(w->contender, b->contender))
-                w->bits = blas_bits(&r, b);
-    }
+    find_widths(&r);
     if (!r.emulated)
         find_warning(&r);
     return r;

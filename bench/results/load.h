@@ -4,7 +4,7 @@
 
 #include "results/results.h"
 
-/* Both end the process on a damaged or foreign file. The first takes over the document. */
+/* Both end the process on a damaged or foreign file. The first keeps the document. */
 results load_document(json_t *document, const char *origin);
 results load_file(const char *path, size_t position);
 

@@ -2,48 +2,28 @@
 
 #include "results/figures.h"
 #include "results/pairing.h"
-#include "results/widths.h"
-#include "support.h"
+#include "results/scores.h"
 
 #include <math.h>
 #include <string.h>
 
-lineup timed_machines(const results *files, size_t count, results *room)
-{
-    lineup l = {.files = room};
-    for (size_t i = 0; i < count; i++)
-        if (!files[i].emulated)
-            room[l.count++] = files[i];
-    return l;
-}
-
 /* A figure for each machine, and for each later one its ratio to the first's. */
-static void add_line(table *t, lineup l, const char *name, const char *unit, const double *values)
+static void add_line(table *t, lineup l, const char *heading, const char *name, const char *unit,
+                     const double *values)
 {
     bool known = false;
     for (size_t i = 0; i < l.count; i++)
         known |= values[i] > 0;
     if (!known)
         return;
-    cell_text(t, name);
-    cell_text(t, unit);
+    cell_text(t, heading, name);
+    cell_text(t, "unit", unit);
     for (size_t i = 0; i < l.count; i++) {
-        cell_figure(t, values[i], "");
+        const char letter = l.files[i].letter;
+        cell_figure(t, l.count > 1 ? printed("%c", letter) : "", values[i], "");
         if (i > 0)
-            cell_figure(t, values[i] / values[0], "x");
+            cell_figure(t, printed("%c/%c", letter, l.files->letter), values[i] / values[0], "x");
     }
-}
-
-static table side_by_side(lineup l, const char *title, const char *heading)
-{
-    table t = {.title = title};
-    table_head(&t, heading);
-    for (const results *r = l.files; r != l.files + l.count; r++) {
-        table_column(&t, l.count > 1 ? (char[]){r->letter, 0} : "", true);
-        if (r != l.files)
-            table_column(&t, (char[]){r->letter, '/', l.files->letter, 0}, true);
-    }
-    return t;
 }
 
 static table reasons_table(lineup l)
@@ -56,19 +36,20 @@ static table reasons_table(lineup l)
                   {"reading from L2", "GB/s", "limit/load/L2", gigabytes_per_second},
                   {"reading from L3", "GB/s", "limit/load/L3", gigabytes_per_second},
                   {"reading from memory", "GB/s", "limit/load/memory", gigabytes_per_second}};
-    table t = side_by_side(l, l.count > 1 ? "Reasons" : "Machine", "limit of one core|unit");
-    double values[MOST_MACHINES];
+    table t = {.title = l.count > 1 ? "Reasons" : "Machine"};
+    const char *heading = "limit of one core";
+    double values[MOST_MACHINES] = {0};
     for (size_t i = 0; i < l.count; i++)
         values[i] = estimated_hertz(&l.files[i]) / 1e9;
-    add_line(&t, l, "clock", "GHz", values);
+    add_line(&t, l, heading, "clock", "GHz", values);
     for (size_t i = 0; i < l.count; i++)
         values[i] = vector_bits(l.files[i].backend);
-    add_line(&t, l, "vector width", "bits", values);
+    add_line(&t, l, heading, "vector width", "bits", values);
     for (size_t k = 0; k < COUNT(probes); k++) {
         for (size_t i = 0; i < l.count; i++)
             values[i] =
                 probes[k].rate(results_find(&l.files[i], probes[k].trial, l.files[i].backend));
-        add_line(&t, l, probes[k].name, probes[k].unit, values);
+        add_line(&t, l, heading, probes[k].name, probes[k].unit, values);
     }
     return t;
 }
@@ -77,28 +58,26 @@ static void write_identity(FILE *out, format style, const results *r, bool lette
 {
     const char *cpus = fact_of(r, "CPUs");
     write_paragraph(out, style, "",
-                    printed("%s%s; %s; %s%s%s", lettered ? (char[]){r->letter, ':', ' ', 0} : "",
-                            r->name, r->backend, cpus, *cpus ? " CPUs; " : "",
-                            fact_of(r, "Caches")));
+                    printed("%s%s; %s; %s%s%s", lettered ? printed("%c: ", r->letter) : "", r->name,
+                            r->backend, cpus, *cpus ? " CPUs; " : "", fact_of(r, "Caches")));
     if (r->emulated)
         write_paragraph(out, style, "warning",
-                        printed("This run was emulated. Its times are meaningless, and only its "
-                                "checksums count."));
-    else if (r->warning[0])
+                        "This run was emulated. Its times are meaningless, and only its "
+                        "checksums count.");
+    else if (r->warning)
         write_paragraph(out, style, "warning",
                         printed("Do not trust %s times: %s.",
-                                lettered ? (char[]){r->letter, '\'', 's', 0} : "these",
-                                r->warning));
+                                lettered ? printed("%c's", r->letter) : "these", r->warning));
 }
 
 /* A score for a contender, or for the `other` row that goes with it in each trial. */
-static double over_trials(const results *r, const score *s, const char *contender,
-                          const row *(*other)(const row *w), bool *narrower)
+static double over_trials(const results *r, const score *s, const char *contender, rival *other,
+                          bool *narrower)
 {
     mean figures = {0};
     for (const char *const *trial = s->trials; *trial; trial++) {
         const row *w = results_find(r, *trial, contender);
-        const row *used = w && other ? other(w) : w;
+        const row *used = w && other ? fastest(w, other) : w;
         if (!used || used->skipped)
             return NAN; /* a part of a score would not compare with the whole */
         mean_add(&figures, s->rate(used));
@@ -110,27 +89,22 @@ static double over_trials(const results *r, const score *s, const char *contende
 static table backends_table(const results *r)
 {
     table t = {.title = "Scores, on one core and on all"};
-    const char *vectors[BACKEND_KINDS];
-    const size_t count = vector_backends(r, vectors);
-    table_head(&t, "score|unit|>scalar");
-    for (size_t i = 0; i < count; i++)
-        table_column(&t, vectors[i], true);
-    table_head(&t, ">all cores|>vs scalar|>vs peers");
     for (const score *s = scores; s != scores + SCORES; s++) {
         bool narrower = false;
         const double best = over_trials(r, s, r->backend, NULL, &narrower);
-        const double scalar = over_trials(r, s, r->backend, fastest_scalar, &narrower);
-        const double peers = over_trials(r, s, r->backend, fastest_peer, &narrower);
+        const double scalar = over_trials(r, s, r->backend, is_scalar, &narrower);
+        const double peers = over_trials(r, s, r->backend, competes, &narrower);
         if (isnan(best))
             continue;
-        cell_text(&t, s->name);
-        cell_text(&t, s->unit);
-        cell_figure(&t, scalar, "");
-        for (size_t i = 0; i < count; i++)
-            cell_figure(&t, over_trials(r, s, vectors[i], NULL, &narrower), "");
-        cell_figure(&t, over_trials(r, s, ALL_CORES, NULL, &narrower), "");
-        cell_figure(&t, best / scalar, "x");
-        cell_figure(&t, best / peers, narrower ? "x*" : "x");
+        cell_text(&t, "score", s->name);
+        cell_text(&t, "unit", s->unit);
+        cell_figure(&t, "scalar", scalar, "");
+        for (const struct vector_backend *b = vector_backends; b->name; b++)
+            if (strstr(fact_of(r, "Backends"), b->name))
+                cell_figure(&t, b->name, over_trials(r, s, b->name, NULL, &narrower), "");
+        cell_figure(&t, "all cores", over_trials(r, s, ALL_CORES, NULL, &narrower), "");
+        cell_figure(&t, "vs scalar", best / scalar, "x");
+        cell_figure(&t, "vs peers", best / peers, narrower ? "x*" : "x");
     }
     return t;
 }
@@ -143,11 +117,12 @@ void write_machine(FILE *out, format style, const results *r)
         table_write(out, style, reasons_table((lineup){r, .count = 1}));
         table_write(out, style, backends_table(r));
     }
-    for (const blas_name *b = blas_names; b->contender; b++)
-        if (blas_bits(r, b) > 0 && blas_bits(r, b) < vector_bits(r->backend))
+    for (size_t i = 0; i < COUNT(r->narrower_blas); i++)
+        if (r->narrower_blas[i])
             write_paragraph(out, style, "",
                             printed("* %s %s, has narrower code than %s, which flatters pla.",
-                                    b->fact, fact_of(r, b->fact), r->backend));
+                                    r->narrower_blas[i], fact_of(r, r->narrower_blas[i]),
+                                    r->backend));
     size_t skipped = 0;
     const char *reason = NULL;
     for (const row *w = r->rows; w != r->end; w++)
@@ -161,12 +136,12 @@ static void write_ratio(FILE *out, format style, lineup l, const results *r)
     const estimate e = overall_ratio(l, r);
     const double margin = margin_of(e);
     const char *cores = l.all_cores ? "all cores" : "one core";
-    const bool trusted = !r->warning[0] && !l.files->warning[0];
-    char remark[48] = "";
+    const bool trusted = !r->warning && !l.files->warning;
+    const char *remark = "";
     if (fabs(e.value) <= margin)
-        snprintf(remark, sizeof remark, ", which is within noise");
+        remark = ", which is within noise";
     else if (e.value > 0 && trusted)
-        snprintf(remark, sizeof remark, ", so %c leads by %.2fx", l.files->letter, exp(e.value));
+        remark = printed(", so %c leads by %.2fx", l.files->letter, exp(e.value));
     if (!isnan(e.value))
         write_paragraph(out, style, "verdict",
                         printed("%s%c %s %.2fx as fast as %c on %s (%.2fx to %.2fx)%s.",
@@ -175,21 +150,20 @@ static void write_ratio(FILE *out, format style, lineup l, const results *r)
                                 exp(-e.value - margin), exp(-e.value + margin), remark));
     else if (!l.all_cores)
         write_paragraph(out, style, "verdict",
-                        printed("Inconclusive: there is no work of pla's that all have timed."));
+                        "Inconclusive: there is no work of pla's that all have timed.");
 }
 
 static table scores_table(lineup l)
 {
-    table t = side_by_side(l, "Scores, where higher is faster", "score|unit");
+    table t = {.title = "Scores, where higher is faster"};
     for (int all = 0; all < 2; all++) {
         l.all_cores = all;
         for (const score *s = scores; s != scores + SCORES; s++) {
-            char name[64];
-            double values[MOST_MACHINES];
+            double values[MOST_MACHINES] = {0};
             for (size_t i = 0; i < l.count; i++)
                 values[i] = score_rate(l, &l.files[i], s);
-            snprintf(name, sizeof name, "%s%s", s->name, all ? ", all cores" : "");
-            add_line(&t, l, name, s->unit, values);
+            add_line(&t, l, "score", printed("%s%s", s->name, all ? ", all cores" : ""), s->unit,
+                     values);
         }
     }
     return t;
@@ -203,20 +177,18 @@ static void write_counts(FILE *out, format style, const results *a, const result
                             "equal, %zu different.",
                             p.count, a->letter, p.unmatched_count[0], b->letter,
                             p.unmatched_count[1], p.equal_checksums, p.differing_checksums));
-    pairing_free(&p);
 }
 
 void write_verdict(FILE *out, format style, const results *files, size_t count)
 {
-    results room[MOST_MACHINES];
-    const lineup l = timed_machines(files, count, room);
+    const lineup l = timed_machines(files, count);
     for (size_t i = 1; i < l.count; i++) {
         write_ratio(out, style, l, &l.files[i]);
         write_ratio(out, style, (lineup){l.files, l.count, .all_cores = true}, &l.files[i]);
     }
     if (l.count < 2)
         write_paragraph(out, style, "verdict",
-                        printed("Inconclusive: speeds need two runs that were not emulated."));
+                        "Inconclusive: speeds need two runs that were not emulated.");
     fputc('\n', out);
     for (size_t i = 0; i < count; i++)
         write_identity(out, style, &files[i], true);

@@ -2,7 +2,7 @@
 #ifndef PLA_BENCH_OVERVIEW_H
 #define PLA_BENCH_OVERVIEW_H
 
-#include "results/scores.h"
+#include "results/results.h"
 #include "results/table.h"
 
 /* One machine and its scores. */
@@ -10,8 +10,5 @@ void write_machine(FILE *out, format style, const results *r);
 
 /* Each later machine against the first: a verdict, the scores, and the reasons. */
 void write_verdict(FILE *out, format style, const results *files, size_t count);
-
-/* Copies to `room`, without ownership, the files that were not emulated. */
-lineup timed_machines(const results *files, size_t count, results *room);
 
 #endif

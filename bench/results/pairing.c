@@ -1,8 +1,5 @@
 #include "results/pairing.h"
 
-#include "results/figures.h"
-#include "support.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -66,14 +63,6 @@ pairing pairing_of(const results *a, const results *b)
             p.unmatched[1][p.unmatched_count[1]++] = w;
         p.wrong += w->skipped && strcmp(w->skipped, WRONG_RESULT) == 0;
     }
-    free(b_matched);
     qsort(p.matches, p.count, sizeof *p.matches, match_order);
     return p;
-}
-
-void pairing_free(pairing *p)
-{
-    free(p->matches);
-    free(p->unmatched[0]);
-    free(p->unmatched[1]);
 }

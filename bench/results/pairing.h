@@ -22,7 +22,6 @@ typedef struct pairing {
 } pairing;
 
 pairing pairing_of(const results *a, const results *b);
-void pairing_free(pairing *p);
 
 /* The end of the matches that have the group and the contenders of `first`. */
 const match *series_end(const pairing *p, const match *first);

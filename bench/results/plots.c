@@ -1,7 +1,6 @@
 #include "results/plots.h"
 
 #include "results/figures.h"
-#include "support.h"
 
 #include <math.h>
 #include <string.h>
@@ -22,11 +21,10 @@ static void begin(plot *p, lineup l, const char *title, chart_axis x, chart_axis
 {
     bool trusted = true;
     for (size_t i = 0; i < l.count; i++)
-        trusted &= !l.files[i].warning[0];
-    snprintf(p->subtitle, sizeof p->subtitle, "%s, one core%s",
-             l.count > 1 ? "Best backends" : l.files->name, trusted ? "" : " (NOT TO BE TRUSTED)");
-    p->figure =
-        (chart){title, p->subtitle, .x = x, .y = y, .series = p->series, .guides = p->guides};
+        trusted &= !l.files[i].warning;
+    const char *subtitle = printed("%s, one core%s", l.count > 1 ? "Best backends" : l.files->name,
+                                   trusted ? "" : " (NOT TO BE TRUSTED)");
+    p->figure = (chart){title, subtitle, .x = x, .y = y, .series = p->series, .guides = p->guides};
 }
 
 static void begin_bars(plot *p, lineup l, const char *title, chart_axis x)
@@ -36,57 +34,46 @@ static void begin_bars(plot *p, lineup l, const char *title, chart_axis x)
     p->guides[p->figure.guide_count++] = (chart_guide){"level", 1, true};
 }
 
-/* Copies a series in, unless it has no value to show. `x` is NULL for bars. */
+/* Unless it has no value to show. */
 static void add_series(plot *p, chart_series series)
 {
-    const size_t at = p->figure.series_count;
     bool shown = false;
     for (size_t i = 0; i < series.count; i++)
         shown |= isfinite(series.y[i]) != 0;
-    if (!shown || at == MOST_SERIES)
-        return;
-    series.y = memcpy(p->y[at], series.y, series.count * sizeof(double));
-    if (series.x)
-        series.x = memcpy(p->x[at], series.x, series.count * sizeof(double));
-    if (series.name) {
-        snprintf(p->names[at], sizeof p->names[at], "%s", series.name);
-        series.name = p->names[at];
-    }
-    p->series[p->figure.series_count++] = series;
+    if (shown && p->figure.series_count < MOST_SERIES)
+        p->series[p->figure.series_count++] = series;
 }
 
-/* A series through one contender's rows. Bars show the speed-up over the row that `base` gives, or
+/* A series through one contender's rows. Bars show the speed-up over the fastest of `base`, or
  * else over the first machine, and lines show GFLOP/s against size. */
-static void add_contender(plot *p, const results *r, const char *contender,
-                          const row *(*base)(const row *w), chart_series series)
+static void add_contender(plot *p, const results *r, const char *contender, rival *base,
+                          chart_series series)
 {
-    double x[MOST_POINTS];
-    double y[MOST_POINTS];
-    char name[96];
+    double *x = allocate(p->count, sizeof *x);
+    double *y = allocate(p->count, sizeof *y);
     bool narrower = false;
     for (size_t i = 0; i < p->count; i++) {
         const row *w = results_find(r, p->rows[i]->trial, contender);
-        const row *other = w && base ? base(w) : p->rows[i];
+        const row *other = w && base ? fastest(w, base) : p->rows[i];
         narrower |= w && (base ? is_narrower(other, w) : is_narrower(w, other));
         x[i] = p->figure.x.scale == CHART_BYTES ? p->rows[i]->bytes : p->rows[i]->items;
         y[i] = series.mark == CHART_BARS ? speedup(w, other) : gigaflops(w);
     }
-    snprintf(name, sizeof name, "%.80s%s", series.name, narrower ? " (narrower)" : "");
+    const char *name = printed("%.80s%s", series.name, narrower ? " (narrower)" : "");
     add_series(p, (chart_series){name, series.mark, series.style, p->count,
                                  series.mark == CHART_BARS ? NULL : x, .y = y});
 }
 
-static void add_machines(plot *p, lineup l, const row *(*base)(const row *w), chart_mark mark)
+static void add_machines(plot *p, lineup l, rival *base, chart_mark mark)
 {
-    char name[96];
-    for (const results *r = l.files; r != l.files + l.count; r++) {
-        snprintf(name, sizeof name, "%c: %.60s", r->letter, r->name);
-        add_contender(p, r, r->backend, base, (chart_series){name, mark, .style = r->letter - 'A'});
-    }
+    for (const results *r = l.files; r != l.files + l.count; r++)
+        add_contender(p, r, r->backend, base,
+                      (chart_series){printed("%c: %.60s", r->letter, r->name), mark,
+                                     .style = r->letter - 'A'});
 }
 
 /* One machine's backends, and for lines the peers that compete with its best one. */
-static void add_contenders(plot *p, lineup l, const row *(*base)(const row *w), chart_mark mark)
+static void add_contenders(plot *p, lineup l, rival *base, chart_mark mark)
 {
     const row *best = p->rows[0];
     if (l.count > 1)
@@ -121,14 +108,14 @@ static void plot_training(plot *p, lineup l)
     }
     begin_bars(p, l, "Training against the peers",
                (chart_axis){"pla's speed-up (log scale)", CHART_LOG, 0.5, .max = 2});
-    add_contender(p, l.files, l.files->backend, fastest_textbook,
+    add_contender(p, l.files, l.files->backend, is_textbook,
                   (chart_series){"over the textbook loop", CHART_BARS, .style = CHART_GREY});
-    add_contender(p, l.files, l.files->backend, fastest_blas,
+    add_contender(p, l.files, l.files->backend, is_blas,
                   (chart_series){"over the BLAS loop", .mark = CHART_BARS});
     for (size_t k = 0; k < p->figure.series_count; k++) {
         for (size_t i = 0; i < p->count; i++) {
-            p->figure.x.min = fmin(p->figure.x.min, 0.8 * p->y[k][i]);
-            p->figure.x.max = fmax(p->figure.x.max, 1.8 * p->y[k][i]);
+            p->figure.x.min = fmin(p->figure.x.min, 0.8 * p->series[k].y[i]);
+            p->figure.x.max = fmax(p->figure.x.max, 1.8 * p->series[k].y[i]);
         }
     }
 }
@@ -141,10 +128,8 @@ static void plot_backends(plot *p, lineup l)
     for (size_t i = 0; i < COUNT(prefixes); i++)
         choose(p, l, prefixes[i], "scalar");
     begin_bars(p, l, "Scalar against vector", (chart_axis){.label = "speed-up"});
-    add_contenders(p, l, fastest_scalar, CHART_BARS);
+    add_contenders(p, l, is_scalar, CHART_BARS);
 }
-
-static const char *const level_names[] = {"L1", "L2", "L3", "memory"};
 
 static void plot_sizes(plot *p, lineup l)
 {
@@ -169,12 +154,13 @@ static void plot_short(plot *p, lineup l)
 
 static const row *at_level(lineup l, const results *r, const char *group, size_t level)
 {
-    char trial[64];
-    snprintf(trial, sizeof trial, "%s/%s", group, level_names[level]);
-    return shared_row(l, r, trial);
+    return shared_row(l, r, printed("%s/%s", group, level_names[level]));
 }
 
 static const double least_intensity = 0.05, most_intensity = 20;
+static const double dot_intensities[] = {0.125, 0.25}; /* in f64 and in f32 */
+
+#define COPY(array) memcpy(allocate(1, sizeof(array)), array, sizeof(array))
 
 static void add_roof(plot *p, lineup l, const results *r, size_t level)
 {
@@ -183,16 +169,14 @@ static void add_roof(plot *p, lineup l, const results *r, size_t level)
     const int style = l.count > 1 ? r->letter - 'A' : (int)level;
     if (!(peak > 0 && bandwidth > 0))
         return;
-    char name[96];
-    snprintf(name, sizeof name, "%s%s, %.0f GB/s", l.count > 1 ? (char[]){r->letter, ' ', 0} : "",
-             level_names[level], bandwidth);
-    add_series(p, (chart_series){name, CHART_LINE, style, 3,
-                                 (double[]){least_intensity, peak / bandwidth, most_intensity},
-                                 .y = (double[]){least_intensity * bandwidth, peak, peak}});
-    add_series(p,
-               (chart_series){NULL, CHART_POINTS, style, 2, (double[]){0.125, 0.25},
-                              .y = (double[]){gigaflops(at_level(l, r, "dot-f64/cache", level)),
-                                              gigaflops(at_level(l, r, "dot-f32/cache", level))}});
+    const char *name = printed("%s%s, %.0f GB/s", l.count > 1 ? printed("%c ", r->letter) : "",
+                               level_names[level], bandwidth);
+    const double x[] = {least_intensity, peak / bandwidth, most_intensity};
+    const double y[] = {least_intensity * bandwidth, peak, peak};
+    const double dots[] = {gigaflops(at_level(l, r, "dot-f64/cache", level)),
+                           gigaflops(at_level(l, r, "dot-f32/cache", level))};
+    add_series(p, (chart_series){name, CHART_LINE, style, COUNT(x), COPY(x), .y = COPY(y)});
+    add_series(p, (chart_series){NULL, CHART_POINTS, style, 2, dot_intensities, .y = COPY(dots)});
 }
 
 static void plot_roofline(plot *p, lineup l)
@@ -201,11 +185,12 @@ static void plot_roofline(plot *p, lineup l)
           (chart_axis){"FLOP per byte", CHART_LOG, least_intensity, .max = most_intensity},
           (chart_axis){"GFLOP/s", .scale = CHART_LOG});
     /* Several machines leave room for the first and the last level only. */
+    const size_t step = l.count > 1 ? LEVELS - 1 : 1;
     for (const results *r = l.files; r != l.files + l.count; r++)
-        for (size_t level = 0; level<COUNT(level_names); level += l.count> 1 ? 3 : 1)
+        for (size_t level = 0; level < LEVELS; level += step)
             add_roof(p, l, r, level);
-    p->guides[p->figure.guide_count++] = (chart_guide){"f64", 0.125, true};
-    p->guides[p->figure.guide_count++] = (chart_guide){"f32", 0.25, true};
+    p->guides[p->figure.guide_count++] = (chart_guide){"f64", dot_intensities[0], true};
+    p->guides[p->figure.guide_count++] = (chart_guide){"f32", dot_intensities[1], true};
 }
 
 const chart_kind chart_kinds[] = {

@@ -12,12 +12,10 @@ enum { MOST_SERIES = 4 * MOST_MACHINES, MOST_POINTS = 64 };
 typedef struct plot {
     chart figure;
     chart_series series[MOST_SERIES];
-    double x[MOST_SERIES][MOST_POINTS], y[MOST_SERIES][MOST_POINTS];
     const row *rows[MOST_POINTS]; /* the first machine's, one for each point or category */
     const char *categories[MOST_POINTS];
     size_t count;
     chart_guide guides[4];
-    char names[MOST_SERIES][96], subtitle[160];
 } plot;
 
 typedef struct chart_kind {

@@ -1,16 +1,22 @@
 #include "results/results.h"
 
 #include "results/statistics.h"
-#include "support.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+const char *const level_names[LEVELS] = {"L1", "L2", "L3", "memory"};
+
 __attribute__((noreturn)) static void damaged(const char *origin, const char *what,
                                               const char *detail)
 {
     die(EXIT_FAILURE, "%s is damaged: %s: %s", origin, what, detail);
+}
+
+static void release_json(void *value)
+{
+    json_decref(value);
 }
 
 static const char *text_of(const json_t *object, const char *key)
@@ -40,8 +46,8 @@ static void split_name(row *w, const char *origin)
         rest = slashes[i] + 1;
     }
     w->contender = rest;
-    w->group = allocated(strndup(w->name, (size_t)(slashes[1] - w->name)));
-    w->trial = allocated(strndup(w->name, (size_t)(slashes[2] - w->name)));
+    w->group = keep(strndup(w->name, (size_t)(slashes[1] - w->name)), free);
+    w->trial = keep(strndup(w->name, (size_t)(slashes[2] - w->name)), free);
     w->point = w->trial + strlen(w->group) + 1;
 }
 
@@ -72,7 +78,7 @@ static void read_rows(results *r, json_t *records, const char *origin)
 {
     r->rows = allocate(json_array_size(records), sizeof *r->rows);
     r->end = r->rows + json_array_size(records);
-    r->index = allocated(json_object());
+    r->index = keep(json_object(), release_json);
     for (row *w = r->rows; w != r->end; w++) {
         read_row(json_array_get(records, (size_t)(w - r->rows)), w, origin);
         if (named(r, w->name))
@@ -103,6 +109,8 @@ static void read_samples(const results *r, const json_t *entries, const char *or
 static void summarize(row *w, const char *origin)
 {
     w->seconds = w->spread = NAN;
+    if (w->samples)
+        keep(w->samples, free);
     if (w->skipped)
         return;
     if (w->sample_count == 0)
@@ -124,7 +132,7 @@ results results_from(json_t *document, const char *origin)
         die(EXIT_FAILURE, "%s has format %lld, which needs a newer pla-bench", origin,
             json_integer_value(format));
 
-    results r = {.document = document};
+    results r = {.document = keep(document, release_json)};
     json_t *records = NULL;
     json_t *entries = NULL;
     json_error_t error;
@@ -150,16 +158,9 @@ const char *fact_of(const results *r, const char *key)
     return text ? text : "";
 }
 
-void results_free(results *r)
+void add_fact(json_t *facts, const char *key, const char *text)
 {
-    for (row *w = r->rows; w != r->end; w++) {
-        free(w->trial);
-        free(w->group);
-        free(w->samples);
-    }
-    free(r->rows);
-    json_decref(r->index);
-    json_decref(r->document);
+    json_object_set_new(facts, key, json_string(printed("%s", text)));
 }
 
 const row *results_find(const results *r, const char *trial, const char *contender)

@@ -2,9 +2,9 @@
 #ifndef PLA_BENCH_RESULTS_H
 #define PLA_BENCH_RESULTS_H
 
-#include <jansson.h>
+#include "support.h"
 
-#include <stdbool.h>
+#include <jansson.h>
 
 /* A new member needs no new number. Every earlier format must still be read. */
 enum { RESULTS_FORMAT = 1 };
@@ -14,6 +14,10 @@ enum { RESULTS_FORMAT = 1 };
 
 /* The contender that is pla's best backend on every CPU at once, each with a copy of the work. */
 #define ALL_CORES "all-cores"
+
+/* Where a working set lies: in one of the caches, or beyond them. */
+enum { CACHE_LEVELS = 3, LEVELS };
+extern const char *const level_names[LEVELS];
 
 /* Each has a letter and a colour of its own. */
 enum { MOST_MACHINES = 16 };
@@ -39,21 +43,22 @@ typedef struct results {
     json_t *document, *facts, *index;
     const char *name, *backend; /* the backend that the machine would use */
     char letter;
-    char warning[400]; /* why its times are not to be trusted, or empty */
+    const char *warning; /* why its times are not to be trusted, or NULL */
     bool emulated;
-    double caches[3];
+    double caches[CACHE_LEVELS];
     row *rows, *end;
+    const char *narrower_blas[2]; /* the facts of those with narrower vectors than `backend` */
 } results;
 
-/* Ends the process on a damaged or foreign document, and otherwise takes it over. */
+/* Ends the process on a damaged or foreign document, and otherwise keeps it. */
 results results_from(json_t *document, const char *origin);
-void results_free(results *r);
 
 /* The row TRIAL/CONTENDER, measured or not, or NULL. Either name may be NULL. */
 const row *results_find(const results *r, const char *trial, const char *contender);
 
 /* One of the facts, or empty text. */
 const char *fact_of(const results *r, const char *key);
+void add_fact(json_t *facts, const char *key, const char *text);
 
 /* Wall time per iteration in one of Google Benchmark's entries, or NaN. */
 double entry_seconds(const json_t *entry);

@@ -39,6 +39,16 @@ bool is_scored(const char *trial)
     return false;
 }
 
+lineup timed_machines(const results *files, size_t count)
+{
+    results *timed = allocate(count, sizeof *timed);
+    lineup l = {.files = timed};
+    for (size_t i = 0; i < count; i++)
+        if (!files[i].emulated)
+            timed[l.count++] = files[i];
+    return l;
+}
+
 const row *shared_row(lineup l, const results *r, const char *trial)
 {
     const row *found = NULL;

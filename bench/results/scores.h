@@ -25,6 +25,9 @@ typedef struct lineup {
     bool all_cores; /* or else one core, on each machine's best backend */
 } lineup;
 
+/* The files that were not emulated. */
+lineup timed_machines(const results *files, size_t count);
+
 /* The row of `r` in a trial, or NULL unless every machine measured it. */
 const row *shared_row(lineup l, const results *r, const char *trial);
 

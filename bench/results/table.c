@@ -8,57 +8,50 @@
 #include <stdlib.h>
 #include <string.h>
 
-void cell_take(table *t, char *text)
+static void add_cell(table *t, const char *heading, const char *text, bool numeric)
 {
-    if (t->count == t->capacity) {
-        t->capacity = 2 * t->capacity + 64;
-        t->cells = allocated(reallocarray(t->cells, t->capacity, sizeof *t->cells));
+    if (t->count == 0 || (t->count == t->columns && strcmp(heading, t->headings[0]) != 0)) {
+        assert(t->columns < MOST_COLUMNS);
+        t->numeric[t->columns] = numeric;
+        t->headings[t->columns++] = heading;
     }
-    t->cells[t->count++] = text;
+    t->cells = allocated(reallocarray(t->cells, t->count + 1, sizeof *t->cells));
+    t->cells[t->count++] = printed("%s", text ? text : "");
 }
 
-void table_column(table *t, const char *heading, bool numeric)
+void cell_text(table *t, const char *heading, const char *text)
 {
-    assert(t->columns < MOST_COLUMNS);
-    t->numeric[t->columns++] = numeric;
-    cell_text(t, heading);
+    add_cell(t, heading, text, false);
 }
 
-void table_head(table *t, const char *headings)
+void cell_numeral(table *t, const char *heading, const char *text)
 {
-    char *copy = printed("%s", headings);
-    for (char *rest = copy; rest;) {
-        const char *heading = strsep(&rest, "|");
-        table_column(t, heading + (*heading == '>'), *heading == '>');
-    }
-    free(copy);
+    add_cell(t, heading, text, true);
 }
 
-void cell_text(table *t, const char *text)
+void cell_number(table *t, const char *heading, double value, int decimals, const char *unit)
 {
-    cell_take(t, printed("%s", text ? text : ""));
+    cell_numeral(t, heading, isfinite(value) ? printed("%.*f%s", decimals, value, unit) : NULL);
 }
 
-void cell_number(table *t, double value, int decimals, const char *unit)
+void cell_figure(table *t, const char *heading, double value, const char *unit)
 {
-    if (isfinite(value))
-        cell_take(t, printed("%.*f%s", decimals, value, unit));
-    else
-        cell_text(t, NULL);
+    cell_number(t, heading, value, (value < 0.1) + (value < 9.995) + (value < 99.95), unit);
 }
 
-void cell_figure(table *t, double value, const char *unit)
-{
-    cell_number(t, value, (value < 0.1) + (value < 9.995) + (value < 99.95), unit);
-}
-
-void cell_time(table *t, double seconds)
+void cell_time(table *t, const char *heading, double seconds)
 {
     static const char *const units[] = {" s", " ms", " us", " ns"};
     size_t unit = 0;
     for (; seconds < 1 && unit + 1 < COUNT(units); unit++)
         seconds *= 1000;
-    cell_figure(t, seconds, units[unit]);
+    cell_figure(t, heading, seconds, units[unit]);
+}
+
+/* The headings, and then the cells. */
+static const char *text_at(const table *t, size_t i)
+{
+    return i < t->columns ? t->headings[i] : t->cells[i - t->columns];
 }
 
 static int characters(const char *text)
@@ -72,17 +65,17 @@ static int characters(const char *text)
 static void write_text(FILE *out, const table *t)
 {
     int widths[MOST_COLUMNS] = {0};
-    for (size_t i = 0; i < t->count; i++)
-        if (characters(t->cells[i]) > widths[i % t->columns])
-            widths[i % t->columns] = characters(t->cells[i]);
+    for (size_t i = 0; i < t->columns + t->count; i++)
+        if (characters(text_at(t, i)) > widths[i % t->columns])
+            widths[i % t->columns] = characters(text_at(t, i));
     fprintf(out, "%s\n", t->title);
     int owed = 0; /* spaces, which are written only if text follows */
-    for (size_t i = 0; i < t->count; i++) {
+    for (size_t i = 0; i < t->columns + t->count; i++) {
         const size_t column = i % t->columns;
-        const int padding = widths[column] - characters(t->cells[i]);
+        const int padding = widths[column] - characters(text_at(t, i));
         owed += 2 + (t->numeric[column] ? padding : 0);
-        if (t->cells[i][0]) {
-            fprintf(out, "%*s%s", owed, "", t->cells[i]);
+        if (text_at(t, i)[0]) {
+            fprintf(out, "%*s%s", owed, "", text_at(t, i));
             owed = 0;
         }
         owed += t->numeric[column] ? 0 : padding;
@@ -108,9 +101,9 @@ static void write_escaped(FILE *out, const char *text, const char *special, char
 static void write_markdown(FILE *out, const table *t)
 {
     fprintf(out, "### %s\n\n", t->title);
-    for (size_t i = 0; i < t->count; i++) {
+    for (size_t i = 0; i < t->columns + t->count; i++) {
         fputs("| ", out);
-        write_escaped(out, t->cells[i], markdown_special, '\\');
+        write_escaped(out, text_at(t, i), markdown_special, '\\');
         fputs((i + 1) % t->columns ? " " : " |\n", out);
         for (size_t column = 0; i + 1 == t->columns && column < t->columns; column++)
             fprintf(out, "|%s%s", t->numeric[column] ? "--:" : "---", column == i ? "|\n" : "");
@@ -120,8 +113,8 @@ static void write_markdown(FILE *out, const table *t)
 
 static void write_csv(FILE *out, const table *t)
 {
-    for (size_t i = 0; i < t->count; i++) {
-        const char *text = t->cells[i];
+    for (size_t i = 0; i < t->columns + t->count; i++) {
+        const char *text = text_at(t, i);
         /* An apostrophe keeps a spreadsheet from running the text as a formula. */
         const bool formula = text[0] && strchr("=+-@", text[0]);
         const char *quote = strpbrk(text, ",;\"") ? "\"" : "";
@@ -134,12 +127,12 @@ static void write_csv(FILE *out, const table *t)
 static void write_html(FILE *out, const table *t)
 {
     fprintf(out, "<h3>%s</h3>\n<div class=\"scroll\"><table>\n", t->title);
-    for (size_t i = 0; i < t->count; i++) {
+    for (size_t i = 0; i < t->columns + t->count; i++) {
         const size_t column = i % t->columns;
         const char *tag = i < t->columns ? "th" : "td";
         fprintf(out, "%s<%s%s>", column ? "" : "<tr>", tag,
                 t->numeric[column] ? " class=\"n\"" : "");
-        chart_escape(out, t->cells[i]);
+        chart_escape(out, text_at(t, i));
         fprintf(out, "</%s>%s", tag, column + 1 < t->columns ? "" : "</tr>\n");
     }
     fputs("</table></div>\n", out);
@@ -151,10 +144,8 @@ void table_write(FILE *out, format style, table t)
                                                              [FORMAT_MARKDOWN] = write_markdown,
                                                              [FORMAT_CSV] = write_csv,
                                                              [FORMAT_HTML] = write_html};
-    if (t.count > t.columns)
+    if (t.count > 0)
         writers[style](out, &t);
-    for (size_t i = 0; i < t.count; i++)
-        free(t.cells[i]);
     free(t.cells);
 }
 
@@ -169,18 +160,18 @@ static void break_lines(char *text)
     }
 }
 
-void write_paragraph(FILE *out, format style, const char *kind, char *text)
+void write_paragraph(FILE *out, format style, const char *kind, const char *text)
 {
+    char *safe = printed("%s", text);
     if (style == FORMAT_HTML) {
         fprintf(out, "<p class=\"%s\">", kind);
-        chart_escape(out, text);
+        chart_escape(out, safe);
         fputs("</p>\n", out);
     } else if (style == FORMAT_MARKDOWN) {
-        write_escaped(out, text, markdown_special, '\\');
+        write_escaped(out, safe, markdown_special, '\\');
         fputs("\n\n", out);
     } else {
-        break_lines(text);
-        fprintf(out, "%s\n", text);
+        break_lines(safe);
+        fprintf(out, "%s\n", safe);
     }
-    free(text);
 }

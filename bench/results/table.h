@@ -9,31 +9,27 @@ typedef enum format { FORMAT_TEXT, FORMAT_MARKDOWN, FORMAT_CSV, FORMAT_HTML, FOR
 
 enum { MOST_COLUMNS = 40 };
 
+/* It starts with only its title set. */
 typedef struct table {
     const char *title; /* not written in CSV */
-    size_t columns;
+    const char *headings[MOST_COLUMNS];
     bool numeric[MOST_COLUMNS];
-    char **cells; /* the headings, and then row after row */
-    size_t count, capacity;
+    size_t columns, count;
+    const char **cells; /* row after row */
 } table;
 
-/* Adds columns, before any cell. '|' separates headings, and a leading '>' aligns numbers. */
-void table_head(table *t, const char *headings);
-void table_column(table *t, const char *heading, bool numeric);
-
-/* Each adds the next cell. NULL and NaN leave it empty. */
-void cell_text(table *t, const char *text);
-void cell_number(table *t, double value, int decimals, const char *unit);
-void cell_figure(table *t, double value, const char *unit); /* to three digits */
-void cell_time(table *t, double seconds);
-
-/* Takes over text from `printed`. */
-void cell_take(table *t, char *text);
+/* Each adds the next cell, and those of the first row add their columns too, so every row has to
+ * give the same headings. NULL and NaN leave a cell empty. */
+void cell_text(table *t, const char *heading, const char *text);
+void cell_numeral(table *t, const char *heading, const char *text); /* aligned as a number */
+void cell_number(table *t, const char *heading, double value, int decimals, const char *unit);
+void cell_figure(table *t, const char *heading, double value, const char *unit); /* three digits */
+void cell_time(table *t, const char *heading, double seconds);
 
 /* Writes a table, unless it has no rows, and releases it. */
 void table_write(FILE *out, format style, table t);
 
-/* Writes and releases text from `printed`, in lines that fit a screen. `kind` is its HTML class. */
-void write_paragraph(FILE *out, format style, const char *kind, char *text);
+/* Writes text in lines that fit a screen. `kind` is its HTML class. */
+void write_paragraph(FILE *out, format style, const char *kind, const char *text);
 
 #endif

@@ -1,7 +1,5 @@
 #include "workloads/blas.h"
 
-#include "support.h"
-
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -13,20 +11,20 @@ enum { ROW_MAJOR = 101, AS_STORED = 111, TRANSPOSED = 112 };
 /* POSIX's way to store a function's address. */
 #define LOOK_UP(handle, name, function) (*(void **)&(function) = dlsym(handle, name))
 
-static json_t *describe_openblas(void *handle)
+static const char *describe_openblas(void *handle)
 {
     const char *(*configuration)(void) = NULL;
     const char *(*core)(void) = NULL;
     if (!LOOK_UP(handle, "openblas_get_config", configuration) ||
         !LOOK_UP(handle, "openblas_get_corename", core))
-        return json_string("unknown version and core");
+        return "unknown version and core";
     char version[32] = "";
     (void)sscanf(configuration(), "OpenBLAS %31s", version);
-    return json_sprintf("%s, core %s%s", version, core(),
-                        getenv("OPENBLAS_CORETYPE") ? " (OPENBLAS_CORETYPE is set)" : "");
+    return printed("%s, core %s%s", version, core(),
+                   getenv("OPENBLAS_CORETYPE") ? " (OPENBLAS_CORETYPE is set)" : "");
 }
 
-static json_t *describe_blis(void *handle)
+static const char *describe_blis(void *handle)
 {
     const char *(*version)(void) = NULL;
     void (*start)(void) = NULL;
@@ -35,14 +33,14 @@ static json_t *describe_blis(void *handle)
     if (!LOOK_UP(handle, "bli_info_get_version_str", version) ||
         !LOOK_UP(handle, "bli_init", start) || !LOOK_UP(handle, "bli_arch_query_id", core) ||
         !LOOK_UP(handle, "bli_arch_string", core_name))
-        return json_string("unknown version and core");
+        return "unknown version and core";
     start(); /* or it aborts if BLIS_ARCH_TYPE is set */
-    return json_sprintf("%s, core %s", version(), core_name(core()));
+    return printed("%s, core %s", version(), core_name(core()));
 }
 
 static struct library {
     const char *name, *title, *file, *variable;
-    json_t *(*describe)(void *handle);
+    const char *(*describe)(void *handle);
     bool loaded;
     blas calls;
 } libraries[] = {{"openblas", "OpenBLAS", "libopenblas.so.0", "OPENBLAS_CORETYPE",
@@ -90,8 +88,7 @@ void blas_load(json_t *facts)
                     l->variable);
         void *handle = usable ? dlopen(l->file, RTLD_NOW | RTLD_LOCAL) : NULL;
         l->loaded = handle && find_calls(handle, &l->calls);
-        json_object_set_new(facts, l->title,
-                            l->loaded ? l->describe(handle) : json_string("absent"));
+        add_fact(facts, l->title, l->loaded ? l->describe(handle) : "absent");
     }
 }
 
@@ -100,7 +97,7 @@ void blas_enter(trial *t, bool every)
     for (const struct library *l = libraries; l != libraries + COUNT(libraries); l++) {
         if (!l->loaded)
             continue;
-        trial_enter(t, "", l->name, (contender){.peer = true, .method = &l->calls});
+        trial_enter(t, (contender){l->name, .peer = true, .method = &l->calls});
         if (!every)
             return;
     }

@@ -1,6 +1,5 @@
 #include "workloads/blas_loop.h"
 
-#include "support.h"
 #include "workloads/elements.h"
 
 #include <stdlib.h>
@@ -116,9 +115,9 @@ static uint64_t train(const blas *library, const dataset *d, size_t positive, co
                  positive,
                  stride,
                  aligned_zeros(course->classifiers * stride),
-                 allocate(course->classifiers, sizeof(double)),
+                 zeroed(course->classifiers, sizeof(double)),
                  pocket ? aligned_zeros(stride) : NULL,
-                 pocket ? allocate(BLOCK_ROWS, type_size(type)) : NULL,
+                 pocket ? zeroed(BLOCK_ROWS, type_size(type)) : NULL,
                  UINT32_MAX};
     uint64_t first_epoch_updates = 0;
     for (uint64_t epoch = 1; epoch <= course->most_epochs; epoch++) {

@@ -2,11 +2,9 @@
 #ifndef PLA_BENCH_DATASET_H
 #define PLA_BENCH_DATASET_H
 
-#include "support.h"
+#include "measure/session.h"
 
 #include <pla/io.h>
-
-#include <assert.h>
 
 typedef enum origin {
     GAUSSIAN, /* labelled by a plane, or with more classes by the largest leading feature */
@@ -52,29 +50,20 @@ typedef struct data_file {
     pla_read_options options;
 } data_file;
 
+/* Its memory is kept. */
 typedef struct dataset {
     pla_data data; /* labels are class indexes */
     size_t classes;
     pla_matrix for_blas; /* the same rows, packed, and in a type that BLAS takes */
-    pla_dataset *file;
-    void *owned[5];
-    size_t owned_count;
 } dataset;
 
-/* Zeroed memory that lasts as long as the dataset. */
-static inline void *dataset_own(dataset *d, size_t count, size_t size)
-{
-    assert(d->owned_count < COUNT(d->owned));
-    return d->owned[d->owned_count++] = allocate(count, size);
-}
-
-/* Such as "noisy10-1000x16-f32", for `free`. */
+/* Such as "noisy10-1000x16-f32". */
 char *recipe_name(const recipe *r);
 
-/* Returns NULL, or why the data is absent. */
-const char *dataset_make(dataset *d, const recipe *r);
-void dataset_read(dataset *d, const data_file *file);
-void dataset_free(dataset *d);
+/* Makes the data if the session selects the trial, and returns whether it is then to be measured.
+ * One whose data is absent is skipped. */
+bool dataset_for(session *s, trial *t, const recipe *r, dataset *d);
+dataset dataset_read(const data_file *file);
 
 /* Two classes need one classifier. */
 static inline size_t classifiers_for(size_t classes)

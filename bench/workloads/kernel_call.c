@@ -1,14 +1,12 @@
 #include "workloads/kernel_call.h"
 
 #include "core/base/random.h"
-#include "support.h"
 #include "workloads/blas.h"
 #include "workloads/elements.h"
 #include "workloads/memory.h"
 #include "workloads/per_backend.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* Inputs repeat after this prime, so that long vectors are quick to fill and to check. */
@@ -223,14 +221,14 @@ static void enter_peers(const session *s, trial *t, kernel_call call)
     const bool narrow = call.type != blas_type(call.type);
     const bool block = call.kernel == KERNEL_ROWS;
     for (size_t i = 0, backends = t->count; i < backends; i++) {
-        contender who = {.peer = true, .backend = t->contenders[i].backend};
+        const char *backend = t->contenders[i].backend;
         if (narrow && !block)
-            trial_enter(t, "f32-", who.backend, who);
-        who.method = code_for(who.backend)->plain;
+            trial_enter(t, (contender){printed("f32-%s", backend), true, .backend = backend});
         /* The plain scalar loop is in every suite, since speed-ups are taken against it. */
         if (!narrow && call.vectors == 1 &&
-            (strcmp(who.backend, "scalar") == 0 || (!block && s->suite != SUITE_QUICK)))
-            trial_enter(t, "plain-", who.backend, who);
+            (strcmp(backend, "scalar") == 0 || (!block && s->suite != SUITE_QUICK)))
+            trial_enter(t, (contender){printed("plain-%s", backend), true, backend,
+                                       .method = code_for(backend)->plain});
     }
     if (block || !narrow)
         blas_enter(t, s->suite != SUITE_QUICK);
@@ -274,14 +272,24 @@ static vector_pair map_inputs(kernel_call c)
     return pair_map(c.rows * row_bytes, c.vectors * row_bytes, c.shift);
 }
 
-void measure_call(session *s, trial *t, kernel_call call)
+void measure_call(session *s, kernel_call call, const char *point)
 {
+    static const char *const names[] = {
+        [KERNEL_DOT] = "dot", [KERNEL_AXPY] = "axpy", [KERNEL_ROWS] = "rows"};
+    const char *type = type_name(call.type);
+    trial t = {printed("%s-%s/%s", names[call.kernel], type, point), call.from, .run = run,
+               .verify = verify, .separate = separate};
+    if (call.level) {
+        t.bandwidth =
+            printed("limit/%s/%s", call.kernel == KERNEL_AXPY ? "update" : "load", call.level);
+        t.peak = printed("limit/peak/%s", type);
+    }
     call.vectors += call.vectors == 0;
     if (call.rows == 0)
         call.rows = call.kernel == KERNEL_ROWS ? block_rows(call.n * type_size(call.type)) : 1;
-    trial_enter_backends(t);
-    enter_peers(s, t, call);
-    if (!session_select(s, t))
+    trial_enter_pla(s, &t, true);
+    enter_peers(s, &t, call);
+    if (!session_select(s, &t))
         return;
 
     operands own = {call, map_inputs(call), allocate(call.rows * call.vectors, sizeof(double)),
@@ -292,17 +300,7 @@ void measure_call(session *s, trial *t, kernel_call call)
         wide.pair = map_inputs(wide.call);
         own.for_peers = &wide;
     }
-    t->state = &own;
-    t->run = run;
-    t->verify = verify;
-    t->separate = separate;
-    prepare(t);
-    session_measure(s, t);
-    t->state = NULL;
-
-    if (own.for_peers == &wide)
-        pair_unmap(&wide.pair);
-    pair_unmap(&own.pair);
-    free(own.out);
-    free(own.expected);
+    t.state = &own;
+    prepare(&t);
+    session_measure(s, &t);
 }

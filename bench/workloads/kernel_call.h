@@ -15,9 +15,11 @@ typedef struct kernel_call {
     size_t rows, vectors; /* for KERNEL_ROWS; 0 means a block that stays in cache, and one */
     size_t shift;         /* as in pair_map */
     bool sized_to_fit;    /* n differs between machines, so a checksum would too */
+    const char *level;    /* whose bandwidth is its limit, if it is to be shown against that */
+    suite from;
 } kernel_call;
 
-/* Adds the contenders and the amount of work to a named trial, and measures it if selected. */
-void measure_call(session *s, trial *t, kernel_call call);
+/* Measures the trial KERNEL-TYPE/`point`, if it is selected. */
+void measure_call(session *s, kernel_call call, const char *point);
 
 #endif

@@ -1,6 +1,4 @@
 /* Which kernel calls are measured. */
-#include "results/scores.h"
-#include "support.h"
 #include "workloads/elements.h"
 #include "workloads/kernel_call.h"
 #include "workloads/memory.h"
@@ -19,26 +17,6 @@ static const length_set page_ends = {"page-end", {{0}, {31, 1001}, {3, 100}}};
 static const length_set narrow_rows = {"narrow", {{0}, {4, 16, 31}, {2, 3, 8, 32}}};
 static const length_set wide_rows = {"wide", {{784}, {100}, {33, 64, 256, 1023, 4096}}};
 
-static trial trial_for(kernel_call call, const char *set, const char *point)
-{
-    static const char *const names[] = {
-        [KERNEL_DOT] = "dot", [KERNEL_AXPY] = "axpy", [KERNEL_ROWS] = "rows"};
-    trial t = {0};
-    if (call.vectors > 1)
-        t = (trial){.bandwidth = "limit/load/L2", .peak = "limit/peak/f32"};
-    snprintf(t.name, sizeof t.name, "%s-%s/%s/%s", names[call.kernel], type_name(call.type), set,
-             point);
-    return t;
-}
-
-static void measure_numbered(session *s, kernel_call call, const char *set, size_t number)
-{
-    char point[24];
-    snprintf(point, sizeof point, "%zu", number);
-    trial t = trial_for(call, set, point);
-    measure_call(s, &t, call);
-}
-
 static void measure_lengths(session *s, kernel_call call, const length_set *set)
 {
     enum { LONGEST = 4096 };
@@ -46,32 +24,28 @@ static void measure_lengths(session *s, kernel_call call, const length_set *set)
         for (size_t suite = 0; suite <= s->suite; suite++)
             for (const size_t *n = set->added_by[suite]; *n; n++)
                 if (*n == call.n)
-                    measure_numbered(s, call, set->name, call.n);
+                    measure_call(s, call, printed("%s/%zu", set->name, call.n));
 }
 
 static void measure_levels(session *s, kernel_call call)
 {
     call.sized_to_fit = true;
     for (int level = 0; level < LEVELS; level++) {
-        trial t = trial_for(call, "cache", level_name(level));
-        snprintf(t.bandwidth, sizeof t.bandwidth, "limit/%s/%s",
-                 call.kernel == KERNEL_AXPY ? "update" : "load", level_name(level));
-        snprintf(t.peak, sizeof t.peak, "limit/peak/%s", type_name(call.type));
+        call.level = level_names[level];
         call.n = level_bytes(&s->machine, level) / 2 / type_size(call.type);
-        if (call.n > 0 && (s->suite != SUITE_QUICK || is_scored(t.name)))
-            measure_call(s, &t, call);
+        if (call.n > 0)
+            measure_call(s, call, printed("cache/%s", call.level));
     }
 }
 
 /* Working sets that double from 4 KiB, for the chart of throughput against size. */
 static void measure_sizes(session *s, kernel_call call)
 {
-    if (s->suite == SUITE_DEFAULT && (call.kernel != KERNEL_DOT || call.type != PLA_F32))
-        return;
+    call.from = call.kernel == KERNEL_DOT && call.type == PLA_F32 ? SUITE_DEFAULT : SUITE_FULL;
     const size_t most = (size_t)(s->suite == SUITE_FULL ? 256 : 64) << 20;
     for (size_t bytes = 4 << 10; bytes <= most; bytes *= 2) {
         call.n = bytes / 2 / type_size(call.type);
-        measure_numbered(s, call, "size", call.n);
+        measure_call(s, call, printed("size/%zu", call.n));
     }
 }
 
@@ -81,20 +55,16 @@ static void measure_misaligned(session *s, kernel_call call)
     const size_t shifts[] = {16, type_size(call.type), 40};
     call.n = 12000 / type_size(call.type);
     for (size_t i = 0; i < (s->suite == SUITE_FULL ? COUNT(shifts) : 1); i++) {
-        char point[48];
         call.shift = shifts[i];
-        snprintf(point, sizeof point, "%zu-by-%zu", call.n, call.shift);
-        trial t = trial_for(call, "misaligned", point);
-        measure_call(s, &t, call);
+        measure_call(s, call, printed("misaligned/%zu-by-%zu", call.n, call.shift));
     }
 }
 
 static void measure_vectors(session *s, kernel_call call)
 {
     measure_lengths(s, call, &short_lengths);
+    call.from = SUITE_DEFAULT;
     measure_levels(s, call);
-    if (s->suite == SUITE_QUICK)
-        return;
     measure_sizes(s, call);
     measure_misaligned(s, call);
     call.shift = AT_PAGE_END;
@@ -105,15 +75,14 @@ static void measure_vectors(session *s, kernel_call call)
 static void measure_search(session *s)
 {
     static const pla_type narrow[] = {PLA_F16, PLA_BF16, PLA_I8};
-    kernel_call call = {KERNEL_ROWS, PLA_F32, 256, .rows = 512};
+    kernel_call call = {KERNEL_ROWS, PLA_F32, 256, .rows = 512, .level = "L2"};
     for (call.vectors = 8; call.vectors <= 256; call.vectors *= 2)
-        measure_numbered(s, call, "vectors", call.vectors);
+        measure_call(s, call, printed("vectors/%zu", call.vectors));
     for (size_t i = 0; i < COUNT(narrow); i++) {
-        measure_numbered(s, (kernel_call){KERNEL_DOT, narrow[i], .n = 1536}, "embedding", 1536);
-        call = (kernel_call){KERNEL_ROWS, narrow[i], 768, .sized_to_fit = true};
+        measure_call(s, (kernel_call){KERNEL_DOT, narrow[i], .n = 1536}, "embedding/1536");
+        call = (kernel_call){KERNEL_ROWS, narrow[i], 768, .sized_to_fit = true, .from = SUITE_FULL};
         call.rows = level_bytes(&s->machine, LEVELS - 1) / call.n / type_size(call.type);
-        if (s->suite == SUITE_FULL)
-            measure_numbered(s, call, "memory", call.n);
+        measure_call(s, call, "memory/768");
     }
 }
 

@@ -26,16 +26,17 @@ static void run_clock(void *state, const contender *who, uint64_t iterations)
 static void measure_clock(session *s)
 {
     trial t = {.name = "limit/clock/add", .run = run_clock, .items = CLOCK_STEPS};
-    trial_enter(&t, "", "scalar", (contender){.backend = "scalar"});
+    trial_enter(&t, (contender){"scalar", .backend = "scalar"});
     if (session_select(s, &t))
         session_measure(s, &t);
 }
 
-static void enter_probes(trial *t)
+static bool select_probes(session *s, trial *t)
 {
-    trial_enter_backends(t);
+    trial_enter_pla(s, t, true);
     for (size_t i = 0; i < t->count; i++)
         t->contenders[i].method = code_for(t->contenders[i].backend)->probes;
+    return session_select(s, t);
 }
 
 typedef struct streams {
@@ -58,13 +59,11 @@ static void measure_bandwidth(session *s, int level, bool update)
     streams m = {.bytes = bytes / 2, .update = update};
     trial t = {.state = &m, .run = run_stream, .items = (double)bytes};
     t.bytes = (update ? 1.5 : 1) * t.items;
-    snprintf(t.name, sizeof t.name, "limit/%s/%s", update ? "update" : "load", level_name(level));
-    enter_probes(&t);
-    if (bytes == 0 || !session_select(s, &t))
+    t.name = printed("limit/%s/%s", update ? "update" : "load", level_names[level]);
+    if (bytes == 0 || !select_probes(s, &t))
         return;
     m.pair = pair_map(m.bytes, m.bytes, 0);
     session_measure(s, &t);
-    pair_unmap(&m.pair);
 }
 
 /* A multiple of every backend's round, and large enough to hide the cost of a call. */
@@ -82,9 +81,8 @@ static void run_peak(void *state, const contender *who, uint64_t iterations)
 static void measure_peak(session *s, pla_type type)
 {
     trial t = {.state = &type, .run = run_peak, .items = PEAK_FLOPS, .flops = PEAK_FLOPS};
-    snprintf(t.name, sizeof t.name, "limit/peak/%s", type_name(type));
-    enter_probes(&t);
-    if (session_select(s, &t))
+    t.name = printed("limit/peak/%s", type_name(type));
+    if (select_probes(s, &t))
         session_measure(s, &t);
 }
 

@@ -1,16 +1,9 @@
 #include "workloads/memory.h"
 
-#include "support.h"
-
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/uio.h>
 #include <unistd.h>
-
-const char *level_name(int level)
-{
-    static const char *const names[LEVELS] = {"L1", "L2", "L3", "memory"};
-    return names[level];
-}
 
 size_t beyond_caches(size_t cache_bytes)
 {
@@ -24,6 +17,12 @@ size_t level_bytes(const machine *m, int level)
                                 : beyond_caches(m->caches[1] + m->caches[2]);
 }
 
+static void unmap(void *region)
+{
+    const struct iovec *mapped = region;
+    munmap(mapped->iov_base, mapped->iov_len);
+}
+
 vector_pair pair_map(size_t x_bytes, size_t y_bytes, size_t shift)
 {
     /* A load waits for an earlier store whose address has the same low 12 bits. */
@@ -31,21 +30,18 @@ vector_pair pair_map(size_t x_bytes, size_t y_bytes, size_t shift)
     const size_t page = (size_t)sysconf(_SC_PAGESIZE);
     const size_t x_span = (x_bytes / page + 2) * page;
     const size_t y_span = (y_bytes / page + 2) * page;
-    vector_pair pair = {.mapped = x_span + page + y_span + page};
-    pair.mapping = mmap(NULL, pair.mapped, PROT_READ | PROT_WRITE,
-                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
-    if (pair.mapping == MAP_FAILED)
+    struct iovec *region = allocate(1, sizeof *region);
+    region->iov_len = x_span + page + y_span + page;
+    char *const start = region->iov_base = mmap(NULL, region->iov_len, PROT_READ | PROT_WRITE,
+                                                MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+    if (start == MAP_FAILED)
         die(EXIT_FAILURE, "out of memory");
-    char *const x_end = pair.mapping + x_span;
+    keep(region, unmap);
+    char *const x_end = start + x_span;
     char *const y_end = x_end + page + y_span;
     if (mprotect(x_end, page, PROT_NONE) != 0 || mprotect(y_end, page, PROT_NONE) != 0)
         die(EXIT_FAILURE, "out of memory");
-    pair.x = shift == AT_PAGE_END ? x_end - x_bytes : pair.mapping + shift;
-    pair.y = shift == AT_PAGE_END ? y_end - y_bytes : x_end + page + stagger + shift;
-    return pair;
-}
-
-void pair_unmap(vector_pair *pair)
-{
-    munmap(pair->mapping, pair->mapped);
+    if (shift == AT_PAGE_END)
+        return (vector_pair){x_end - x_bytes, y_end - y_bytes};
+    return (vector_pair){start + shift, x_end + page + stagger + shift};
 }

@@ -4,11 +4,6 @@
 
 #include "measure/machine.h"
 
-enum { LEVELS = CACHE_LEVELS + 1 };
-
-/* "L1", "L2", "L3" or "memory". */
-const char *level_name(int level);
-
 /* A working set that lies well inside a level, in bytes; 0 if the machine lacks that level. */
 size_t level_bytes(const machine *m, int level);
 size_t beyond_caches(size_t cache_bytes);
@@ -18,12 +13,9 @@ size_t beyond_caches(size_t cache_bytes);
 
 typedef struct vector_pair {
     void *x, *y;
-    char *mapping;
-    size_t mapped;
 } vector_pair;
 
-/* Two vectors that start `shift` bytes into a cache line, with every page in memory. */
+/* Two kept vectors that start `shift` bytes into a cache line, with every page in memory. */
 vector_pair pair_map(size_t x_bytes, size_t y_bytes, size_t shift);
-void pair_unmap(vector_pair *pair);
 
 #endif

@@ -2,8 +2,11 @@
 #ifndef PLA_BENCH_PER_BACKEND_H
 #define PLA_BENCH_PER_BACKEND_H
 
-#include <stddef.h>
+#include "support.h"
+
 #include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
 
 typedef struct vector_calls {
     float (*dot_f32)(size_t n, const float *x, const float *y);
@@ -40,6 +43,15 @@ typedef struct backend_code {
 } backend_code;
 
 /* The code of a backend that this build has. */
-const backend_code *code_for(const char *backend);
+static inline const backend_code *code_for(const char *backend)
+{
+#define X(name) {#name, &plain_##name, &probes_##name},
+    static const backend_code compiled[] = {BACKENDS};
+#undef X
+    for (size_t i = 0; i < COUNT(compiled); i++)
+        if (strcmp(compiled[i].name, backend) == 0)
+            return &compiled[i];
+    die(EXIT_FAILURE, "libpla has a backend, %s, that this pla-bench was not built with", backend);
+}
 
 #endif

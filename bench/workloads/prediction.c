@@ -1,6 +1,4 @@
 /* pla_predict, against ?gemv or ?gemm followed by a sign or the highest score. */
-#include "results/scores.h"
-#include "support.h"
 #include "workloads/blas_loop.h"
 #include "workloads/workloads.h"
 
@@ -69,8 +67,6 @@ static void measure_job(session *s, trial *t, job *j)
         j->expected[i] = textbook_predict(&j->weights, x, i);
     t->items = (double)x->rows;
     session_measure(s, t);
-    free(j->labels);
-    free(j->expected);
     pla_model_free(j->model);
     outcome_free(&j->weights);
 }
@@ -79,22 +75,11 @@ void measure_prediction(session *s)
 {
     for (size_t i = 0; i < COUNT(recipes); i++) {
         job j = {0};
-        trial t = {.state = &j, .run = run, .verify = verify};
-        char *name = recipe_name(&recipes[i]);
-        snprintf(t.name, sizeof t.name, "predict/batch/%s", name);
-        free(name);
+        trial t = {printed("predict/batch/%s", recipe_name(&recipes[i])), SUITE_FULL, .state = &j,
+                   .run = run, .verify = verify};
         blas_enter(&t, s->suite != SUITE_QUICK);
-        if (is_scored(t.name))
-            trial_enter_backends(&t);
-        else
-            trial_enter(&t, "", s->backend, (contender){.backend = s->backend});
-        if ((s->suite != SUITE_FULL && !is_scored(t.name)) || !session_select(s, &t))
-            continue;
-        const char *absent = dataset_make(&j.data, &recipes[i]);
-        if (absent)
-            session_skip(s, &t, absent);
-        else
+        trial_enter_pla(s, &t, false);
+        if (dataset_for(s, &t, &recipes[i], &j.data))
             measure_job(s, &t, &j);
-        dataset_free(&j.data);
     }
 }

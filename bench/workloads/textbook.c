@@ -1,6 +1,5 @@
 #include "workloads/textbook.h"
 
-#include "support.h"
 #include "workloads/elements.h"
 
 #include <stdlib.h>
@@ -9,8 +8,8 @@ outcome outcome_for(const dataset *d)
 {
     const size_t classifiers = classifiers_for(d->classes);
     return (outcome){
-        classifiers, d->data.x.features, allocate(classifiers * d->data.x.features, sizeof(double)),
-        allocate(classifiers, sizeof(double)), .epochs = allocate(classifiers, sizeof(uint64_t))};
+        classifiers, d->data.x.features, zeroed(classifiers * d->data.x.features, sizeof(double)),
+        zeroed(classifiers, sizeof(double)), .epochs = zeroed(classifiers, sizeof(uint64_t))};
 }
 
 void outcome_free(outcome *o)

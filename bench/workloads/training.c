@@ -1,12 +1,10 @@
 /* Which training jobs are measured. */
 #include "results/scores.h"
-#include "support.h"
 #include "workloads/elements.h"
 #include "workloads/training_run.h"
 #include "workloads/workloads.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct workload {
@@ -148,27 +146,17 @@ static const struct group {
 
 static void measure_workload(session *s, const struct group *g, const workload *w)
 {
-    trial t = {0};
-    char *name = recipe_name(&w->data);
-    snprintf(t.name, sizeof t.name, "%s/%s-e%" PRIu64, g->name, name, w->max_epochs);
-    free(name);
-    if (s->suite < g->from && !is_scored(t.name))
-        return;
+    trial t = {printed("%s/%s-e%" PRIu64, g->name, recipe_name(&w->data), w->max_epochs),
+               .from = g->from};
     enter_trainers(s, &t, g->kind, is_sparse(&w->data), w->data.classes,
                    s->suite >= g->on_every_backend_from || is_scored(t.name));
-    if (!session_select(s, &t))
-        return;
-    if (g->kind == AGAINST_ONE && CPU_COUNT(&s->machine.allowed) < 2) {
-        session_skip(s, &t, "only one CPU is available");
-        return;
-    }
     dataset d;
-    const char *absent = dataset_make(&d, &w->data);
-    if (absent)
-        session_skip(s, &t, absent);
-    else
+    if (g->kind == AGAINST_ONE && CPU_COUNT(&s->machine.allowed) < 2) {
+        if (session_select(s, &t))
+            session_skip(s, &t, "only one CPU is available");
+    } else if (dataset_for(s, &t, &w->data, &d)) {
         measure_trainers(s, &t, g->kind, &d, w->max_epochs);
-    dataset_free(&d);
+    }
 }
 
 void measure_training(session *s)
@@ -180,16 +168,11 @@ void measure_training(session *s)
 
 void measure_file(session *s, const data_file *file, uint64_t epochs)
 {
-    dataset d;
-    dataset_read(&d, file);
+    const dataset d = dataset_read(file);
     const pla_matrix *x = &d.data.x;
-    trial t = {0};
-    char *name = printed("%.100s", basename(file->path));
-    snprintf(t.name, sizeof t.name, "train/file/%s-%zux%zu-%s-e%" PRIu64, name, x->rows,
-             x->features, type_name(x->type), epochs);
-    free(name);
+    trial t = {.name = printed("train/file/%.100s-%zux%zu-%s-e%" PRIu64, basename(file->path),
+                               x->rows, x->features, type_name(x->type), epochs)};
     enter_trainers(s, &t, AGAINST_LOOPS, x->starts != NULL, d.classes, s->suite != SUITE_QUICK);
     if (session_select(s, &t))
         measure_trainers(s, &t, AGAINST_LOOPS, &d, epochs);
-    dataset_free(&d);
 }

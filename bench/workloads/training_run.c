@@ -1,11 +1,9 @@
 #include "workloads/training_run.h"
 
-#include "support.h"
 #include "workloads/blas_loop.h"
 #include "workloads/variants.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 typedef struct job {
@@ -37,7 +35,8 @@ static void enter_other_order(trial *t)
     for (size_t i = 0, peers = t->count; i < peers; i++) {
         contender who = t->contenders[i];
         who.by_class = true;
-        trial_enter(t, t->contenders[i].name, "-by-class", who);
+        who.name = printed("%s-by-class", who.name);
+        trial_enter(t, who);
     }
 }
 
@@ -46,19 +45,18 @@ void enter_trainers(const session *s, trial *t, contest kind, bool sparse, size_
 {
     /* The textbook loop comes first, so that its timed run is also the reference. */
     if (kind == AGAINST_LOOPS)
-        trial_enter(t, "", "textbook", (contender){.peer = true});
+        trial_enter(t, (contender){"textbook", .peer = true});
     if (kind == AGAINST_CYCLIC || kind == AGAINST_ONE)
-        trial_enter(t, kind == AGAINST_ONE ? "one-thread-" : "cyclic-", s->backend,
-                    (contender){.peer = true, .backend = s->backend});
+        trial_enter(t, (contender){printed("%s-%s", kind == AGAINST_ONE ? "one-thread" : "cyclic",
+                                           s->backend),
+                                   .peer = true, .backend = s->backend});
     else if (!sparse)
         blas_enter(t, s->suite == SUITE_FULL);
     if (kind == AGAINST_LOOPS && classes > 2)
         enter_other_order(t);
-    if (every_backend)
-        trial_enter_backends(t);
-    else
-        trial_enter(t, "", s->backend,
-                    (contender){.backend = s->backend, .threads = kind == AGAINST_ONE ? 2 : 1});
+    trial_enter_pla(s, t, every_backend);
+    if (!every_backend)
+        t->contenders[t->count - 1].threads = kind == AGAINST_ONE ? 2 : 1;
 }
 
 static bool uses_defaults(const job *j, const contender *who)

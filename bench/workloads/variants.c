@@ -1,10 +1,8 @@
 #include "workloads/variants.h"
 
 #include "core/base/random.h"
-#include "support.h"
 #include "workloads/elements.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 /* Weights kept beside those that the loop moves. */
@@ -106,9 +104,5 @@ outcome textbook_defaults(const dataset *d, uint64_t max_epochs)
     dataset shuffled = *d;
     shuffled.data.x.values = values;
     shuffled.data.labels = labels;
-    const outcome result = train_keeping_auto(&shuffled, max_epochs);
-    free(order);
-    free(values);
-    free(labels);
-    return result;
+    return train_keeping_auto(&shuffled, max_epochs);
 }

@@ -7,7 +7,6 @@
 #include <criterion/criterion.h>
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { PAIRS = 40, POINTS = 3, REPETITIONS = 9 };
@@ -86,7 +85,6 @@ static results synthetic(conditions c, generator *g)
                 printed("%s/%zu/%s", groups[i / POINTS].name, i % POINTS, contenders[who].name);
             if (!c.dropped || !strstr(name, c.dropped))
                 add_row(rows, entries, name, who, time, c, g);
-            free(name);
         }
     }
     return load_document(json_pack("{s{si ss sb s[iii] s{ss ss} so} so}", "pla", "format", 1,
@@ -106,9 +104,7 @@ static int count(gate_status status, conditions in_a, conditions in_b)
         results b = synthetic(in_b, &g);
         pairing p = pairing_of(&a, &b);
         found += gate_judge(&p, 10).status == status;
-        results_free(&a);
-        results_free(&b);
-        pairing_free(&p);
+        release_kept();
     }
     return found;
 }

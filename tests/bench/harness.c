@@ -59,7 +59,7 @@ static void expect_only_right_results_timed(void (*measure)(session *), const ch
         cr_expect_eq(s.wrong, (size_t)spoil, "%s", filter);
         cr_expect_eq(r.rows->sample_count == 0, spoiled, "%s", filter);
         cr_expect_eq(r.rows->checksum == NULL, spoiled, "%s", filter);
-        results_free(&r);
+        release_kept();
     }
 }
 

@@ -1,8 +1,11 @@
-/* What people do to packed dense rows before they train. */
-#ifndef PLA_BENCH_PREPARE_H
-#define PLA_BENCH_PREPARE_H
+/* Generated rows and derived features. They have the same bits on every machine. */
+#ifndef PLA_BENCH_SYNTHETIC_H
+#define PLA_BENCH_SYNTHETIC_H
 
-#include <pla/pla.h>
+#include "workloads/dataset.h"
+
+/* For an origin before FASHION. It leaves `for_blas` unset. */
+dataset synthesize(const recipe *r);
 
 /* Gives each column mean 0 and variance 1. None may be constant. */
 void standardize(double *values, size_t rows, size_t features);
