@@ -75,11 +75,11 @@ static table means_table(const pairing *p)
     for (const match *m = p->matches; p->timed && m != p->matches + p->count;) {
         cell_text(&t, "group", m->a->group);
         cell_text(&t, "contender", contenders_of(m));
-        mean ratios = {0};
+        pool ratios = {0};
         for (const match *end = series_end(p, m); m != end; m++)
-            mean_add(&ratios, time_ratio(p, m));
-        cell_number(&t, "rows", (double)ratios.count, 0, "");
-        cell_number(&t, "B/A", mean_value(ratios), 3, "");
+            pool_figure(&ratios, time_ratio(p, m));
+        cell_number(&t, "rows", ratios.weight, 0, "");
+        cell_number(&t, "B/A", geometric_mean(ratios), 3, "");
     }
     return t;
 }
@@ -117,9 +117,13 @@ static json_t *machine_json(const pairing *p, int side)
                      r->emulated, "warning", r->warning, "left_out", left_out);
 }
 
-static json_t *comparison_json(lineup l, const pairing *p)
+static const char *const status_names[] = {
+    [GATE_PASSED] = "passed", [GATE_INCONCLUSIVE] = "inconclusive", [GATE_FAILED] = "failed"};
+
+static void write_json(const results *files, const pairing *p, const ruling *gate)
 {
-    const lineup all = {l.files, l.count, .all_cores = true};
+    const lineup l = {files, .count = 2};
+    const lineup all = {files, 2, .all_cores = true};
     json_t *by_score = json_object();
     for (const score *s = scores; s != scores + SCORES; s++)
         json_object_set_new(by_score, s->name,
@@ -134,19 +138,11 @@ static json_t *comparison_json(lineup l, const pairing *p)
                             json_real(time_ratio(p, m)), "p", json_real(p_value(p, m)), "verdict",
                             row_verdict(p, m), "checksums", m->checksums));
     const estimate overall = overall_ratio(l, p->b);
-    return allocated(json_pack(
+    json_t *document = allocated(json_pack(
         "{so? sb so so so so so so}", "overall", json_real(exp(overall.value)), "inconclusive",
         isnan(overall.value) || p->a->warning || p->b->warning, "one_core", estimate_json(overall),
         "all_cores", estimate_json(overall_ratio(all, p->b)), "scores", by_score, "a",
         machine_json(p, 0), "b", machine_json(p, 1), "rows", rows));
-}
-
-static const char *const status_names[] = {
-    [GATE_PASSED] = "passed", [GATE_INCONCLUSIVE] = "inconclusive", [GATE_FAILED] = "failed"};
-
-static void write_json(const results *files, const pairing *p, const ruling *gate)
-{
-    json_t *document = comparison_json((lineup){files, .count = 2}, p);
     if (gate)
         json_object_set_new(
             document, "gate",

@@ -74,16 +74,16 @@ static void write_identity(FILE *out, format style, const results *r, bool lette
 static double over_trials(const results *r, const score *s, const char *contender, rival *other,
                           bool *narrower)
 {
-    mean figures = {0};
+    pool figures = {0};
     for (const char *const *trial = s->trials; *trial; trial++) {
         const row *w = results_find(r, *trial, contender);
         const row *used = w && other ? fastest(w, other) : w;
         if (!used || used->skipped)
             return NAN; /* a part of a score would not compare with the whole */
-        mean_add(&figures, s->rate(used));
+        pool_figure(&figures, s->rate(used));
         *narrower |= is_narrower(used, w);
     }
-    return mean_value(figures);
+    return geometric_mean(figures);
 }
 
 static table backends_table(const results *r)

@@ -63,10 +63,10 @@ const row *shared_row(lineup l, const results *r, const char *trial)
 
 double score_rate(lineup l, const results *r, const score *s)
 {
-    mean rates = {0};
+    pool rates = {0};
     for (const char *const *trial = s->trials; *trial; trial++)
-        mean_add(&rates, s->rate(shared_row(l, r, *trial)));
-    return mean_value(rates);
+        pool_figure(&rates, s->rate(shared_row(l, r, *trial)));
+    return geometric_mean(rates);
 }
 
 /* Beyond the spread within a process, a row's median moves by about this much from one process to

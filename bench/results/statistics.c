@@ -34,19 +34,6 @@ double mann_whitney(const double *a, size_t a_count, const double *b, size_t b_c
     return erfc(fmax(fabs(lead) - 1, 0) / 2 / sqrt(2 * variance));
 }
 
-void mean_add(mean *m, double ratio)
-{
-    if (isnan(ratio))
-        return;
-    m->log_sum += log(ratio);
-    m->count++;
-}
-
-double mean_value(mean m)
-{
-    return m.count ? exp(m.log_sum / (double)m.count) : NAN;
-}
-
 double margin_of(estimate e)
 {
     return hypot(e.own, e.shared);
@@ -62,4 +49,14 @@ void pool_add(pool *p, double weight, estimate e)
 estimate pooled(pool p)
 {
     return (estimate){p.value / p.weight, sqrt(p.variance) / p.weight, p.shared / p.weight};
+}
+
+void pool_figure(pool *p, double figure)
+{
+    pool_add(p, 1, (estimate){.value = log(figure)});
+}
+
+double geometric_mean(pool p)
+{
+    return exp(pooled(p).value);
 }

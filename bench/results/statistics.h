@@ -15,16 +15,6 @@ double quantile(const double *samples, size_t count, double share);
  * correction. NaN with too few samples. */
 double mann_whitney(const double *a, size_t a_count, const double *b, size_t b_count);
 
-/* A running geometric mean, which starts zeroed. */
-typedef struct mean {
-    double log_sum;
-    size_t count;
-} mean;
-
-/* Leaves NaN out. */
-void mean_add(mean *m, double ratio);
-double mean_value(mean m);
-
 /* The logarithm of a ratio, and how far it may be off. Its `own` error shrinks as estimates are
  * pooled, and the error that they have `shared` does not. */
 typedef struct estimate {
@@ -40,5 +30,9 @@ typedef struct pool {
 
 void pool_add(pool *p, double weight, estimate e);
 estimate pooled(pool p);
+
+/* Pools a figure with a weight of 1, for the geometric mean. */
+void pool_figure(pool *p, double figure);
+double geometric_mean(pool p);
 
 #endif

@@ -69,18 +69,18 @@ static table groups_table(const results *r)
     table t = {.title = "Groups, against the fastest peer"};
     pairing p = pairing_of(r, r); /* which sorts its rows by group and contender */
     for (const match *m = p.matches; m != p.matches + p.count;) {
-        mean ratios = {0};
+        pool ratios = {0};
         bool narrower = false;
         for (const match *end = series_end(&p, m); m != end; m++) {
-            mean_add(&ratios, speedup(m->a, fastest(m->a, competes)));
+            pool_figure(&ratios, speedup(m->a, fastest(m->a, competes)));
             narrower |= is_narrower(fastest(m->a, competes), m->a);
         }
-        if (ratios.count < 2)
+        if (ratios.weight < 2)
             continue;
         cell_text(&t, "group", m[-1].a->group);
         cell_text(&t, "backend", m[-1].a->contender);
-        cell_number(&t, "rows", (double)ratios.count, 0, "");
-        cell_figure(&t, "geomean", mean_value(ratios), narrower ? "x*" : "x");
+        cell_number(&t, "rows", ratios.weight, 0, "");
+        cell_figure(&t, "geomean", geometric_mean(ratios), narrower ? "x*" : "x");
     }
     return t;
 }

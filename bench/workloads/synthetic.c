@@ -8,7 +8,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { SEED = 1, ANSWERS_PER_ROW = 14 };
+enum { SEED = 1 };
 
 /* `chance` is good to three decimals. */
 static bool happens(generator *g, double chance)
@@ -130,6 +130,8 @@ static void draw_clusters(dataset *d, const recipe *r, int32_t *labels)
     standardize(values, r->rows, r->features);
     d->data.x.values = values;
 }
+
+enum { ANSWERS_PER_ROW = 14 };
 
 /* Each row has one entry in each of a few equal runs of columns, as a coded census form does. */
 static void draw_one_hot(dataset *d, const recipe *r, int32_t *labels)

@@ -30,4 +30,12 @@ outcome textbook_train_by_class(const dataset *d, uint64_t max_epochs);
 
 int32_t textbook_predict(const outcome *model, const pla_matrix *x, size_t row);
 
+/* The two variants take packed dense rows. */
+
+/* Cyclic order and the pocket, for two classes. */
+outcome textbook_pocket(const dataset *d, uint64_t max_epochs);
+
+/* pla's defaults: one shuffle from seed 0, and the better of the last and the average weights. */
+outcome textbook_defaults(const dataset *d, uint64_t max_epochs);
+
 #endif

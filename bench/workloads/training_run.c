@@ -1,7 +1,6 @@
 #include "workloads/training_run.h"
 
 #include "workloads/blas_loop.h"
-#include "workloads/variants.h"
 
 #include <math.h>
 #include <string.h>

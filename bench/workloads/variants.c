@@ -1,7 +1,7 @@
-#include "workloads/variants.h"
-
+/* Other orders and kept weights, on top of the textbook loop. */
 #include "core/base/random.h"
 #include "workloads/elements.h"
+#include "workloads/textbook.h"
 
 #include <string.h>
 

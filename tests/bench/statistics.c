@@ -28,10 +28,10 @@ Test(statistics, quantiles_interpolate)
 
 Test(statistics, a_geometric_mean_leaves_out_what_is_unknown)
 {
-    mean m = {0};
-    cr_assert(isnan(mean_value(m)));
-    mean_add(&m, 2);
-    mean_add(&m, NAN);
-    mean_add(&m, 8);
-    cr_assert_float_eq(mean_value(m), 4, 1e-12);
+    pool m = {0};
+    cr_assert(isnan(geometric_mean(m)));
+    pool_figure(&m, 2);
+    pool_figure(&m, NAN);
+    pool_figure(&m, 8);
+    cr_assert_float_eq(geometric_mean(m), 4, 1e-12);
 }
