@@ -61,7 +61,7 @@ pairing pairing_of(const results *a, const results *b)
     for (const row *w = b->rows; w != b->end; w++) {
         if (!b_matched[w - b->rows] && !w->excluded)
             p.unmatched[1][p.unmatched_count[1]++] = w;
-        p.wrong += w->skipped && strcmp(w->skipped, WRONG_RESULT) == 0;
+        p.wrong += !w->excluded && w->skipped && strcmp(w->skipped, WRONG_RESULT) == 0;
     }
     qsort(p.matches, p.count, sizeof *p.matches, match_order);
     return p;

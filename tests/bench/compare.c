@@ -131,6 +131,18 @@ Test(compare, a_wrong_result_fails_the_gate)
     cr_expect_eq(BENCH("compare", x86_file, "b.json", "--fail-above", "10"), 1);
 }
 
+Test(compare, a_wrong_result_outside_the_filter_is_outside_the_gate)
+{
+    json_t *b = load(x86_file);
+    json_object_set_new(row_named(b, short_31), "skipped", json_string("WRONG RESULT"));
+    save(b, "b.json");
+    cr_expect_eq(BENCH("compare", x86_file, "b.json", "--fail-above", "10", "--filter", "train"),
+                 0);
+    cr_expect_eq(BENCH("compare", x86_file, "b.json", "--fail-above", "10", "--filter", "short"),
+                 1);
+    EXPECT_IN("out", "wrong result: 1");
+}
+
 Test(compare, best_meets_best_across_architectures_and_the_rest_are_listed)
 {
     json_t *as_if_native = load(aarch64_file);
