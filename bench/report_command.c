@@ -156,7 +156,7 @@ int report_command(int argc, char **argv)
     if (style == FORMAT_JSON)
         die(EXIT_USAGE, "a result is JSON already; for a verdict in JSON, use pla-bench compare");
 
-    results files[MOST_MACHINES];
+    results *files = allocate(count, sizeof *files);
     for (size_t i = 0; i < count; i++) {
         refuse_to_replace(argv[(size_t)optind + i], path);
         files[i] = load_file(argv[(size_t)optind + i], i);

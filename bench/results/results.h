@@ -42,8 +42,8 @@ typedef struct row {
 typedef struct results {
     json_t *document, *facts, *index;
     const char *name, *backend; /* the backend that the machine would use */
+    const char *warning;        /* why its times are not to be trusted, or NULL */
     char letter;
-    const char *warning; /* why its times are not to be trusted, or NULL */
     bool emulated;
     double caches[CACHE_LEVELS];
     row *rows, *end;

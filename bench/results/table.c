@@ -15,7 +15,10 @@ static void add_cell(table *t, const char *heading, const char *text, bool numer
         t->numeric[t->columns] = numeric;
         t->headings[t->columns++] = heading;
     }
-    t->cells = allocated(reallocarray(t->cells, t->count + 1, sizeof *t->cells));
+    if (t->count == t->capacity) {
+        t->capacity = 2 * t->capacity + 64;
+        t->cells = allocated(reallocarray(t->cells, t->capacity, sizeof *t->cells));
+    }
     t->cells[t->count++] = printed("%s", text ? text : "");
 }
 

@@ -14,7 +14,7 @@ typedef struct table {
     const char *title; /* not written in CSV */
     const char *headings[MOST_COLUMNS];
     bool numeric[MOST_COLUMNS];
-    size_t columns, count;
+    size_t columns, count, capacity;
     const char **cells; /* row after row */
 } table;
 
