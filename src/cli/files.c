@@ -142,6 +142,12 @@ const char *input_name(const char *path)
     return is_dash(path) ? "standard input" : path;
 }
 
+void add_advice(pla_error *error, const char *advice)
+{
+    const pla_error cause = *error;
+    describe(error, "%.900s%s", cause.message, advice);
+}
+
 pla_status blame(const char *path, pla_status status, pla_error *error)
 {
     if (status == PLA_ERROR_DATA || status == PLA_ERROR_OVERFLOW || status == PLA_ERROR_LIMIT) {

@@ -24,6 +24,9 @@ pla_status close_output(pla_output *output, pla_status status, pla_error *error)
 pla_status save_model(const char *path, const pla_model *model, const pla_schema *schema,
                       pla_error *error);
 
+/* Adds to the end of a failure's message. */
+void add_advice(pla_error *error, const char *advice);
+
 /* Puts the name of the file in front of a failure's message, and returns `status`. */
 pla_status blame(const char *path, pla_status status, pla_error *error);
 

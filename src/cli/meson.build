@@ -6,7 +6,7 @@ endif
 # The tests link these too.
 machine_sources = files('cgroup.c', 'machine.c', 'signals.c')
 
-command_dependencies = [pla_dep, pla_io_dep, output_dep, chart_dep, dependency('jansson')]
+command_dependencies = [pla_dep, pla_io_dep, output_dep, chart_dep, jansson]
 command_parts = static_library('command', machine_sources,
   'backends.c', 'border.c', 'eval.c', 'facts.c', 'files.c', 'frame.c', 'generate.c', 'main.c',
   'measure.c', 'mixing.c', 'notes.c', 'option_table.c', 'options.c', 'plane.c', 'plot.c',

@@ -9,8 +9,16 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <zlib.h>
 
 static const char MAGIC[16] = "pla checkpoint 1";
+
+/* A checkpoint is MAGIC, a checksum, and the library's numbers. The library knows those of another
+ * job, but any bits could be weights, so only the checksum shows damage. */
+static uint64_t checksum(const void *numbers, size_t size)
+{
+    return crc32_z(0, numbers, size);
+}
 
 pla_status check_mixable(const settings *s, pla_error *error)
 {
@@ -33,20 +41,26 @@ static pla_status read_checkpoint(const char *path, char **bytes, size_t *size, 
 {
     struct stat about;
     char magic[sizeof MAGIC];
+    uint64_t sum = 0;
     FILE *file = fopen(path, "rb");
     if (!file)
         return errno == ENOENT
                    ? PLA_OK
                    : FAIL(error, PLA_ERROR_IO, "cannot read %.900s: %s", path, strerror(errno));
-    if (fstat(fileno(file), &about) == 0 && fread(magic, sizeof magic, 1, file) == 1 &&
-        memcmp(magic, MAGIC, sizeof magic) == 0) {
+    const bool ours =
+        fread(magic, sizeof magic, 1, file) == 1 && memcmp(magic, MAGIC, sizeof magic) == 0;
+    if (ours && fread(&sum, sizeof sum, 1, file) == 1 && fstat(fileno(file), &about) == 0) {
         *bytes = reallocate(*bytes, (size_t)about.st_size);
         *size = fread(*bytes, 1, (size_t)about.st_size, file);
     }
     fclose(file);
-    return *size ? PLA_OK
-                 : FAIL(error, PLA_ERROR_DATA,
-                        "%.900s is not a checkpoint, and would be overwritten", path);
+    if (!ours)
+        return FAIL(error, PLA_ERROR_DATA, "%.900s is not a checkpoint, and would be overwritten",
+                    path);
+    if (!*size || sum != checksum(*bytes, *size))
+        return FAIL(error, PLA_ERROR_DATA,
+                    "the checkpoint %.900s is damaged; remove it to start again", path);
+    return PLA_OK;
 }
 
 static pla_status share_checkpoint(training_run *run, pla_error *error)
@@ -68,12 +82,15 @@ pla_status load_shards(training_run *run, pla_error *error)
 {
     const settings *s = run->s;
     const size_t first = run->mixing.first_shard;
-    TRY(settle_status(pla_shards_read((const char *const *)s->operands + first, run->shard_count,
-                                      &s->reading, run->init_schema, &run->shards, error),
-                      error));
+    pla_status status = pla_shards_read((const char *const *)s->operands + first, run->shard_count,
+                                        &s->reading, run->init_schema, &run->shards, error);
+    if (status == PLA_ERROR_MEMORY)
+        add_advice(error, " (--mix holds every shard: give --stream in its place, or run pla-mpi "
+                          "on more machines)");
+    TRY(settle_status(status, error));
     size_t size = strlen(pla_shards_summary(run->shards));
     char *summaries = gather_bytes(pla_shards_summary(run->shards), &size);
-    const pla_status status = pla_shards_agree(run->shards, summaries, first, &run->init, error);
+    status = pla_shards_agree(run->shards, summaries, first, &run->init, error);
     free(summaries);
     TRY(settle_status(status, error));
     run->train_facts.schema = pla_shards_schema(run->shards);
@@ -91,7 +108,9 @@ static pla_status write_checkpoint(void *context, double *numbers, size_t count,
     if (!is_first_rank())
         return PLA_OK;
     TRY(open_output(&output, run->s->checkpoint, error));
+    const uint64_t sum = checksum(numbers, count * sizeof *numbers);
     fwrite(MAGIC, sizeof MAGIC, 1, output.file);
+    fwrite(&sum, sizeof sum, 1, output.file);
     fwrite(numbers, sizeof *numbers, count, output.file);
     return close_output(&output, PLA_OK, error);
 }

@@ -98,10 +98,8 @@ static pla_status load_test_data(training_run *run, pla_error *error)
     const pla_status status =
         pla_dataset_read(run->s->test, &reading, run->train_facts.schema, &run->test, error);
     if (status != PLA_OK && status != PLA_ERROR_IO && run->s->reading.labels_file &&
-        !reading.labels_file) {
-        const pla_error cause = *error;
-        describe(error, "%.900s (for test data, the option is --test-labels)", cause.message);
-    }
+        !reading.labels_file)
+        add_advice(error, " (for test data, the option is --test-labels)");
     return status;
 }
 
@@ -187,10 +185,8 @@ static pla_status fit(training_run *run, pla_error *error)
     const pla_status status = find_model(run, &options, error);
     run->train_seconds = now() - start;
     end_progress(&bar);
-    if (status == PLA_ERROR_MEMORY && !run->s->stream && !run->shards) {
-        const pla_error cause = *error;
-        describe(error, "%.900s; --stream keeps the rows on disk", cause.message);
-    }
+    if (status == PLA_ERROR_MEMORY && !run->s->stream && !run->shards)
+        add_advice(error, "; --stream keeps the rows on disk");
     return blame(run->train_facts.name, status, error);
 }
 
@@ -216,12 +212,13 @@ static pla_status train(training_run *run, pla_error *error)
         TRY(write_trace(run, error));
     if (s->output)
         TRY(save_model(s->output, run->model, run->train_facts.schema, error));
-    if (s->checkpoint)
-        remove(s->checkpoint);
     if (s->json)
         print_train_json(run);
     else
         print_train_summary(stdout_is_taken(s) ? stderr : stdout, run);
+    /* The report may be the job's only result. */
+    if (s->checkpoint && fflush(stdout) == 0 && !ferror(stdout))
+        remove(s->checkpoint);
     return PLA_OK;
 }
 

@@ -94,6 +94,33 @@ Test(shards, a_killed_job_resumes_to_the_same_model)
         "cmp m whole; [ ! -e state ]");
 }
 
+#define JOB "pla train --mix part-* --max-epochs 20"
+
+Test(shards, a_job_that_fails_to_write_keeps_its_checkpoint)
+{
+    if (access("/dev/full", W_OK) != 0)
+        cr_skip_test("there is no /dev/full");
+    run("pla generate noisy --rows 90 --features 200 | split -n r/3 - part-\n" JOB " -o whole");
+    refused("ulimit -f 1; " JOB " --checkpoint state -o m", 1, "cannot write state");
+    cr_expect_str_eq(run("ls -A"), "part-aa\npart-ab\npart-ac\nwhole\n");
+    refused(JOB " --checkpoint state -o /dev/full", 1, "No space left");
+    run("cp state good");
+    refused(JOB " --checkpoint state --json > /dev/full", 1, "No space left");
+    run("cmp state good; " JOB " --checkpoint state -o m; cmp m whole");
+}
+
+Test(shards, a_damaged_checkpoint_is_refused)
+{
+    run(NOISY KILLED("pla", "--max-epochs 1000000") "kill -9 $!; wait; cp state good");
+    static const char *const harms[] = {"printf XXXXXXXX | dd of=state bs=8 seek=4 conv=notrunc",
+                                        "head -c 100 good > state", "head -c 20 good > state"};
+    for (size_t i = 0; i < sizeof harms / sizeof *harms; i++) {
+        run("%s", harms[i]);
+        refused("pla train --mix part-* --max-epochs 1000000 --checkpoint state", 1,
+                "checkpoint state is damaged");
+    }
+}
+
 Test(shards, any_ranks_and_threads_give_one_model)
 {
     need_mpi();

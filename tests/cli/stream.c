@@ -88,6 +88,7 @@ Test(stream, rows_that_do_not_fit_name_the_cure_and_it_works)
     cr_expect_eq(failed.status, 1);
     contains(failed.err, "the rows need about");
     contains(failed.err, "--stream");
+    refused(CAPPED "pla train --mix big", 1, "give --stream in its place");
     contains(run(CAPPED "pla train big --stream --threads 2 --max-epochs 1 -o m"),
              "as an identifier");
     contains(run(CAPPED "pla eval m big --threads 2"), "in 1,500,000 rows");
