@@ -42,9 +42,9 @@ typedef struct trace_table {
     bool has_pocket; /* if not, that column is not filled */
 } trace_table;
 
-/* `table` starts as zeros, and is to be released whether or not this succeeds. */
-pla_status read_trace(const char *path, trace_table *table, pla_error *error);
+/* `trace` starts as zeros, and is to be released whether or not this succeeds. */
+pla_status read_trace(const char *path, trace_table *trace, pla_error *error);
 
-void release_trace(trace_table *table);
+void release_trace(trace_table *trace);
 
 #endif

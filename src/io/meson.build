@@ -16,18 +16,28 @@ endif
 # std::to_chars is in the C++ library, which a C program that links statically must be told of.
 cxx_library = cxx.find_library(host_machine.system() == 'linux' ? 'stdc++' : 'c++', required: false)
 
-# What the programs share with the library, without its being exported.
-output_part = static_library('output', 'decimal.cpp', 'draft.c', 'gzip.c', 'output.c',
+# What the programs share with the library, without its being exported: writing files, and
+# splitting the lines of a trace.
+output_part = static_library('output',
+  'decimal.cpp',
+  'draft.c',
+  'formats/element.c',
+  'formats/record.c',
+  'formats/table.c',
+  'gzip.c',
+  'output.c',
+  'source.c',
+  'text.c',
   cpp_args: '-fno-exceptions',
   include_directories: [public_include, private_include],
-  dependencies: [libm, zlib],
+  dependencies: [libm, zlib, iconv],
   gnu_symbol_visibility: 'inlineshidden',
   pic: true,
 )
 output_dep = declare_dependency(
   link_with: output_part,
   include_directories: [public_include, private_include],
-  dependencies: [libm, zlib, cxx_library],
+  dependencies: [libm, zlib, iconv, cxx_library],
 )
 
 io_dependencies = [libm, jansson, zlib, iconv, threads, cxx_library]
@@ -54,14 +64,11 @@ io_parts = [output_part, static_library('io',
   'formats/delimited.c',
   'formats/detect.c',
   'formats/dialect.c',
-  'formats/element.c',
   'formats/heading.c',
   'formats/idx.c',
   'formats/libsvm.c',
   'formats/npy.c',
-  'formats/record.c',
   'formats/sample.c',
-  'formats/table.c',
   'input.c',
   'joining.c',
   'labels.c',
@@ -74,9 +81,7 @@ io_parts = [output_part, static_library('io',
   'schema.c',
   'shards/shards.c',
   'shards/summary.c',
-  'source.c',
   'spool.c',
-  'text.c',
   include_directories: [public_include, private_include],
   dependencies: io_dependencies,
   gnu_symbol_visibility: 'hidden',

@@ -231,6 +231,9 @@ Test(plot, a_file_that_is_not_a_whole_trace_is_refused)
 {
     run("pla generate separable -o d; pla train d --trace t");
     refused("pla plot learning d", 1, "not a trace");
+    refused("pla generate noisy --format npy | pla plot learning -", 1, "not a trace");
+    refused("sed '3s/,/,x/' t | pla plot learning -", 1, "line 3: 'x1' is not a number");
+    refused("gzip < t | head -c 99 | pla plot learning -", 1, "cut short");
     refused("pla plot learning absent", 1, "cannot read absent");
     refused("head -n 1 t | pla plot cosine -", 1, "no updates");
     refused("head -c 75 t | pla plot cosine -", 1, "line 2");

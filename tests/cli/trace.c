@@ -67,6 +67,14 @@ Test(trace, names_stay_text_and_come_back_whole)
     contains(run("pla plot learning t"), ">a,&quot;b&quot;<");
 }
 
+Test(trace, a_class_that_looks_like_a_comment_is_drawn)
+{
+    run("printf '1,0,#1\\n0,1,#\\n-1,-1,c\\n' | pla train - --trace t.gz");
+    const char *svg = run("pla plot learning t.gz");
+    contains(svg, ">#1<");
+    contains(svg, ">#<");
+}
+
 Test(trace, one_that_a_spreadsheet_saved_again_still_plots)
 {
     run("pla generate separable | pla train - --trace t");
