@@ -1,197 +1,11 @@
-/* Labelled rows. All are gathered, and then a first pass over their batches finds what only the
- * whole can tell: the classes and the means. Each later pass makes the batches again, unless there
- * is just one. Rows that are only measured by a model need no first pass. */
+/* Opening a dataset: reading its files, and choosing where its batches will come from. */
 #include "io/columns/batches.h"
 #include "io/columns/label_check.h"
 #include "io/columns/rules.h"
 #include "io/features/indexes.h"
-#include "io/labels.h"
-#include "io/labels_file.h"
+#include "io/passes.h"
 
 #include "core/base/float_mode.h"
-
-#include <math.h>
-
-/* Where the batches come from, after reading has returned. */
-typedef enum origin { FROM_MEMORY, FROM_SPOOL, FROM_FILE } origin;
-
-struct pla_dataset {
-    origin origin;
-    input input; /* closed, if the rows are in memory */
-    labels_file labels;
-    size_t next; /* the row that the next batch starts with, among all that were read */
-    rows rows;   /* if they are in memory */
-    pla_data data;
-    joined_files files;
-
-    pla_schema *schema;
-    size_t count, dropped, gaps, unseen;
-    buffer classes;        /* int32_t, for each spelling: its class, or UNUSED */
-    bool has_new_labels;   /* some spelling has been used since the classes were settled */
-    size_t likelier_label; /* a column, or NO_COLUMN */
-    size_t shift;          /* features that were added before a model's first */
-    uint32_t *missing;     /* for each feature, while the file gives its own means */
-    size_t *filled;        /* then, the places of the gaps, if the rows are in memory */
-    uint8_t *roles;        /* of the columns, if the rules decided them */
-};
-
-/* A spelling met only in dropped rows makes no class. */
-enum { UNUSED = -1 };
-
-/* Batches ------------------------------------------------------------------------------------ */
-
-/* Gives the next rows as features, without those that are dropped. */
-static pla_status encode_next(pla_dataset *d, rows **result)
-{
-    input *in = &d->input;
-    frame *f = &in->frame;
-    if (d->origin == FROM_SPOOL)
-        pla_rows_clear(&f->rows); /* encoding has changed them */
-    TRY(d->origin == FROM_FILE ? pla_input_gather_batch(in) : pla_batches_seek(f, d->next));
-    d->next = frame_end(f);
-    if (in->options.labels_file)
-        TRY(pla_labels_file_apply(&d->labels, f));
-    TRY(pla_input_encode(in, d->schema, result));
-    if (f->missing != PLA_MISSING_ERROR && !(*result)->mapping)
-        pla_rows_drop(*result, f->missing == PLA_MISSING_DROP);
-    return PLA_OK;
-}
-
-/* Counts a batch that is seen for the first time. */
-static pla_status count_batch(pla_dataset *d, const rows *r)
-{
-    const frame *f = &d->input.frame;
-    while (d->classes.size < f->spellings.words.count * sizeof(int32_t))
-        if (!buffer_append(&d->classes, &(int32_t){UNUSED}, sizeof(int32_t)))
-            return frame_out_of_memory(f);
-    int32_t *classes = d->classes.data;
-    const int32_t *labels = r->labels.data;
-    for (size_t i = 0; i < r->count; i++) {
-        if (classes[labels[i]] == UNUSED) {
-            classes[labels[i]] = 0;
-            d->has_new_labels = true;
-        }
-    }
-    if (d->missing)
-        pla_rows_add_up(r, d->schema->means, d->missing);
-    d->count += r->count;
-    d->dropped = d->next - d->count;
-    d->gaps += r->gaps;
-    d->unseen = d->input.encoder.unseen;
-    return PLA_OK;
-}
-
-static pla_data finish_batch(pla_dataset *d, rows *r)
-{
-    const int32_t *classes = d->classes.data;
-    int32_t *labels = r->labels.data;
-    for (size_t i = 0; i < r->count; i++)
-        labels[i] = classes[labels[i]];
-    pla_rows_fill(r, d->schema->means, d->filled);
-    return (pla_data){pla_rows_view(r), labels, NULL};
-}
-
-/* What the whole tells ----------------------------------------------------------------------- */
-
-static pla_status require_rows(const pla_dataset *d, size_t kept)
-{
-    const input *in = &d->input;
-    if (in->frame.count == 0)
-        return REFUSE(&in->table.source, 0, "there are no rows of data");
-    if (kept == 0)
-        return REFUSE(&in->table.source, 0, "no rows are left: all %zu have a missing value",
-                      in->frame.count);
-    return PLA_OK;
-}
-
-static pla_status settle_means(pla_dataset *d)
-{
-    const pla_schema *schema = d->schema;
-    const source *in = &d->input.table.source;
-    for (size_t k = 0; k < schema->features; k++) {
-        size_t cells = d->count - d->missing[k];
-        schema->means[k] = cells ? schema->means[k] / (double)cells : NAN;
-        if (isfinite(schema->means[k]))
-            continue;
-        const char *name = pla_schema_feature_name(schema, k);
-        return REFUSE(in, 0, "%s %zu%s%s%s has no mean: its values are all missing, or too large",
-                      schema->libsvm ? "index" : "column", pla_schema_feature_number(schema, k),
-                      name ? " (\"" : "", name ? pla_text_show(span_of(name)).text : "",
-                      name ? "\")" : "");
-    }
-    if (d->origin == FROM_MEMORY && !(d->filled = calloc(d->gaps + 1, sizeof *d->filled)))
-        return source_out_of_memory(in);
-    return PLA_OK;
-}
-
-static pla_status settle_classes(pla_dataset *d)
-{
-    const input *in = &d->input;
-    const names *spellings = &in->frame.spellings.words;
-    int32_t *classes = d->classes.data;
-    int32_t *used = malloc((spellings->count + 1) * sizeof *used);
-    size_t count = 0;
-    for (size_t k = 0; used && k < spellings->count; k++)
-        if (classes[k] != UNUSED)
-            used[count++] = (int32_t)k;
-    pla_names_free(&d->schema->classes);
-    bool done = used && pla_labels_to_classes(spellings, in->table.notation.mark, in->known, used,
-                                              count, &d->schema->classes);
-    for (size_t k = spellings->count; done && count;)
-        if (classes[--k] != UNUSED)
-            classes[k] = used[--count];
-    free(used);
-    d->has_new_labels = false;
-    if (!done)
-        return frame_out_of_memory(&in->frame);
-    return in->known || d->schema->classes.count <= PLA_MAX_CLASSES
-               ? PLA_OK
-               : pla_label_refuse_many(&in->frame);
-}
-
-/* Names the first row with a label that the model lacks. `r` has the rows, if they are one batch.
- */
-static pla_status refuse_new_class(pla_dataset *d, rows *r)
-{
-    const input *in = &d->input;
-    for (d->next = 0;;) {
-        if (d->origin == FROM_SPOOL)
-            TRY(encode_next(d, &r));
-        const int32_t *labels = finish_batch(d, r).labels;
-        for (size_t i = 0; i < r->count; i++)
-            if ((size_t)labels[i] >= in->known->classes.count)
-                return REFUSE(&in->table.source, 0,
-                              "%s: the model has no class \"%s\", and training on cannot add one",
-                              pla_table_place(&in->table, rows_line(r, i), in->plan.label).text,
-                              pla_text_show(names_at(&d->schema->classes, (size_t)labels[i])).text);
-    }
-}
-
-/* Leaves `*last` as the last batch. */
-static pla_status first_pass(pla_dataset *d, rows **last)
-{
-    const input *in = &d->input;
-    pla_schema *schema = d->schema;
-    if (in->purpose != TO_EVALUATE)
-        schema->missing = in->frame.missing;
-    if (in->purpose != TO_EVALUATE && schema->missing == PLA_MISSING_MEAN && !schema->means) {
-        schema->means = calloc(schema->features + 1, sizeof *schema->means);
-        d->missing = calloc(schema->features + 1, sizeof *d->missing);
-        if (!schema->means || !d->missing)
-            return frame_out_of_memory(&in->frame);
-    }
-    do {
-        TRY(encode_next(d, last));
-        TRY(count_batch(d, *last));
-    } while (d->next < in->frame.count);
-    d->next = 0;
-    TRY(require_rows(d, d->count));
-    if (d->missing)
-        TRY(settle_means(d));
-    TRY(settle_classes(d));
-    bool grew = in->purpose == TO_TRAIN_MORE && schema->classes.count > in->known->classes.count;
-    return grew ? refuse_new_class(d, *last) : PLA_OK;
-}
 
 /* Makes the schema of a file that is read without one. */
 static pla_status lay_out(pla_dataset *d)
@@ -214,8 +28,6 @@ static pla_status lay_out(pla_dataset *d)
     return pla_encode_layout(f, d->roles, d->schema);
 }
 
-/* Reading ------------------------------------------------------------------------------------ */
-
 /* Whether each batch can be finished before the next is read. A table's model needs all the indexes
  * to tell their base, and a file of labels needs the number of rows to tell its header. */
 static bool needs_no_first_pass(const input *in)
@@ -232,7 +44,7 @@ static pla_status read_all(pla_dataset *d)
 {
     input *in = &d->input;
     TRY(pla_input_gather_all(in));
-    TRY(require_rows(d, in->frame.count));
+    TRY(pla_passes_require_rows(d, in->frame.count));
     d->origin = frame_is_spooled(&in->frame) ? FROM_SPOOL : FROM_MEMORY;
     if (in->options.labels_file)
         TRY(pla_labels_file_read(&d->labels, in, in->frame.count));
@@ -240,14 +52,7 @@ static pla_status read_all(pla_dataset *d)
         TRY(lay_out(d));
     if (in->table.kind == TABLE_OF_PAIRS && in->purpose != TO_EVALUATE)
         TRY(pla_indexes_widen(&in->frame, d->schema, &in->options.index_base, &d->shift));
-    rows *last = NULL;
-    TRY(first_pass(d, &last));
-    if (d->origin == FROM_SPOOL)
-        return PLA_OK;
-    d->rows = *last;
-    *last = (rows){0};
-    d->data = finish_batch(d, &d->rows);
-    return PLA_OK;
+    return pla_passes_first(d);
 }
 
 IN_DEFAULT_MODE pla_status start(pla_dataset *d)
@@ -330,24 +135,6 @@ pla_status pla_dataset_read_more(const char *path, const pla_read_options *optio
     return pla_dataset_read_files(&path, 1, options, schema, model, dataset, error);
 }
 
-/* Passes over batches whose rows are all dropped. */
-IN_DEFAULT_MODE pla_status next_batch(pla_dataset *d, pla_data *batch)
-{
-    const frame *f = &d->input.frame;
-    while (!batch->x.rows && (d->next < f->count || !f->ended)) {
-        rows *r = NULL;
-        TRY(encode_next(d, &r));
-        if (d->origin == FROM_FILE)
-            TRY(count_batch(d, r));
-        if (d->has_new_labels)
-            TRY(settle_classes(d));
-        *batch = finish_batch(d, r);
-    }
-    if (!batch->x.rows && d->origin == FROM_SPOOL)
-        d->next = 0;
-    return require_rows(d, d->count + !f->ended);
-}
-
 pla_status pla_dataset_next(pla_dataset *dataset, pla_data *batch, pla_error *error)
 {
     if (!dataset || !batch)
@@ -359,10 +146,7 @@ pla_status pla_dataset_next(pla_dataset *dataset, pla_data *batch, pla_error *er
         return PLA_OK;
     }
     dataset->input.table.source.error = error;
-    float_mode mode = enter_default_mode();
-    pla_status status = next_batch(dataset, batch);
-    restore_mode(mode);
-    return status;
+    RETURN_IN_DEFAULT_MODE(pla_passes_next(dataset, batch));
 }
 
 void pla_dataset_free(pla_dataset *dataset)

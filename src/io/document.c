@@ -1,10 +1,8 @@
 #include "io/document.h"
 
 #include "io/decimal.h"
-#include "io/output.h"
 
 #include <errno.h>
-#include <math.h>
 
 enum { LONGEST_NUMBER = 2048 };
 
@@ -82,25 +80,20 @@ static pla_status lift_array(lifter *l)
         if (!buffer_append(&d->numbers, &value, sizeof value))
             return source_out_of_memory(in);
     }
-    char mark[32];
     size_t end = d->numbers.size / sizeof(double);
-    TRY(keep(l, mark, (size_t)snprintf(mark, sizeof mark, "%zu]", d->ends.size / sizeof end)));
+    TRY(keep_text(l, pla_text_format("%zu]", d->ends.size / sizeof end).text));
     return buffer_append(&d->ends, &end, sizeof end) ? PLA_OK : source_out_of_memory(in);
 }
 
-/* Jansson refuses a whole document for one integer past 64 bits, or one real past a double. */
+/* Jansson refuses a whole document for one number past the range of a double. */
 static pla_status pass_number(lifter *l)
 {
     double value = 0;
-    char text[PLA_DOUBLE_TEXT] = "null";
     const size_t length = strspn(source_bytes(l->in), "+-.0123456789Ee");
-    if (parse_number(l->in, &value)) {
-        if (fabs(value) < (double)INT64_MAX)
-            return pass(l, length);
-        (void)pla_format_double(value, text);
-    }
+    if (parse_number(l->in, &value))
+        return pass(l, length);
     l->in->start += length;
-    return keep_text(l, text);
+    return keep_text(l, "null");
 }
 
 /* A NUL would cut a C string short. So a value with one becomes null, and a key stays unknown. */
@@ -178,7 +171,8 @@ static pla_status parse_rest(lifter *l)
 {
     json_error_t fault;
     errno = 0;
-    l->document->root = json_load_callback(feed, l, JSON_REJECT_DUPLICATES, &fault);
+    l->document->root =
+        json_load_callback(feed, l, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, &fault);
     if (l->starved || errno == ENOMEM || (!l->document->root && !fault.text[0]))
         return source_out_of_memory(l->in);
     if (l->document->root)
@@ -211,10 +205,10 @@ numbers pla_document_numbers(const document *d, const json_t *value)
 {
     static const double none = 0;
     const json_t *mark = json_array_get(value, 0);
-    if (!json_is_integer(mark))
+    if (!json_is_number(mark))
         return (numbers){json_is_array(value) && !mark ? &none : NULL, 0};
     const size_t *ends = d->ends.data;
-    size_t index = (size_t)json_integer_value(mark);
+    size_t index = (size_t)json_number_value(mark);
     size_t start = index ? ends[index - 1] : 0;
     return (numbers){(const double *)d->numbers.data + start, ends[index] - start};
 }

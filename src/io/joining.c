@@ -115,6 +115,6 @@ void pla_joining_finish(table *t, const joined_files *files)
     t->files = files;
     if (!t->notation.mark)
         t->notation.mark = files->mark;
-    (void)snprintf(t->source.name.text, sizeof t->source.name.text, "%.280s and %zu more",
-                   names_at(&files->names, 0).start, files->names.count - 1);
+    t->source.name = pla_text_format("%.280s and %zu more", names_at(&files->names, 0).start,
+                                     files->names.count - 1);
 }

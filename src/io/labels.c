@@ -154,32 +154,25 @@ static bool number_classes(const entry *entries, size_t count, size_t known, int
 }
 
 bool pla_labels_to_classes(const names *spellings, char mark, const pla_schema *known,
-                           int32_t *labels, size_t count, names *classes)
+                           int32_t *class_of, names *classes)
 {
     size_t given = known ? known->classes.count : 0;
     entry *entries = malloc((given + spellings->count + 1) * sizeof *entries);
-    int32_t *class_of = calloc(spellings->count + 1, sizeof *class_of);
-    bool done = entries && class_of && (!known || pla_names_copy(classes, &known->classes));
+    bool done = entries && (!known || pla_names_copy(classes, &known->classes));
     if (done) {
         size_t used = 0;
         for (; used < given; used++) {
             span text = names_at(&known->classes, used);
             entries[used] = (entry){text, pla_labels_value(text, known->mark), used};
         }
-        /* A spelling met only in dropped rows makes no class. */
-        for (size_t i = 0; i < count; i++)
-            class_of[labels[i]] = 1;
         for (size_t i = 0; i < spellings->count; i++) {
             span text = names_at(spellings, i);
-            if (class_of[i])
+            if (class_of[i] != NO_CLASS)
                 entries[used++] = (entry){text, pla_labels_value(text, mark), given + i};
         }
         sort_entries(entries, used, known ? given : used);
         done = number_classes(entries, used, given, class_of, classes);
     }
-    for (size_t i = 0; done && i < count; i++)
-        labels[i] = class_of[labels[i]];
     free(entries);
-    free(class_of);
     return done;
 }

@@ -8,6 +8,9 @@
 /* In place of a spelling's number. */
 enum { MISSING_LABEL = -1 };
 
+/* In place of a class, for a spelling that is met only in dropped rows. */
+enum { NO_CLASS = -1 };
+
 /* Narrower than for features, since "None" and "Na" make good class names. */
 bool pla_labels_are_missing(span text);
 
@@ -21,9 +24,9 @@ bool pla_labels_include(const pla_schema *schema, span text, char mark);
  * must be in order. */
 bool pla_labels_tie(const names *classes, char mark);
 
-/* Replaces each of `count` numbers of spellings by its class, and lists the classes, starting with
- * those of `known` if there is one. Fails if memory is short. */
+/* Sets each spelling's class in `class_of`, and lists the classes, starting with those of `known`
+ * if there is one. A spelling whose entry is NO_CLASS is passed over. Fails if memory is short. */
 bool pla_labels_to_classes(const names *spellings, char mark, const pla_schema *known,
-                           int32_t *labels, size_t count, names *classes);
+                           int32_t *class_of, names *classes);
 
 #endif

@@ -81,11 +81,9 @@ static pla_status read_classes(loader *l)
     if (classes->count < 2 || classes->count > PLA_MAX_CLASSES)
         return invalid(l, "classes", "list from 2 to 65536 classes");
     l->labels = calloc(classes->count, sizeof *l->labels);
-    for (size_t k = 0; l->labels && k < classes->count; k++)
-        l->labels[k] = (int32_t)k;
     names distinct = {0};
-    bool done = l->labels && pla_labels_to_classes(classes, l->schema->mark, NULL, l->labels,
-                                                   classes->count, &distinct);
+    bool done =
+        l->labels && pla_labels_to_classes(classes, l->schema->mark, NULL, l->labels, &distinct);
     size_t count = distinct.count;
     pla_names_free(&distinct);
     if (!done)

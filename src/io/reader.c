@@ -62,10 +62,7 @@ pla_status pla_reader_next(pla_reader *reader, pla_batch *batch, pla_error *erro
     if (!reader || !batch)
         return FAIL(error, PLA_ERROR_ARGUMENT, "the reader or the batch is NULL");
     reader->input.table.source.error = error;
-    float_mode mode = enter_default_mode();
-    pla_status status = read_batch(reader, batch);
-    restore_mode(mode);
-    return status;
+    RETURN_IN_DEFAULT_MODE(read_batch(reader, batch));
 }
 
 size_t pla_reader_unseen(const pla_reader *reader)

@@ -1,7 +1,5 @@
 #include "io/schema.h"
 
-#include <stdio.h>
-
 pla_schema *pla_schema_create(void)
 {
     pla_schema *schema = malloc(sizeof *schema);
@@ -118,9 +116,7 @@ bool pla_schema_add_category(pla_schema *schema, size_t column, const names *val
     *c = (category){column, .first = input_of(schema, column) + growth};
     /* A long name is cut, since every value repeats it. */
     const char *name = pla_schema_column_name(schema, column + 1);
-    shown stem = pla_text_show(span_of(name ? name : ""));
-    if (!name)
-        (void)snprintf(stem.text, sizeof stem.text, "column %zu", column + 1);
+    shown stem = name ? pla_text_show(span_of(name)) : pla_text_format("column %zu", column + 1);
     bool done = true;
     for (size_t k = 0; done && k < values->count; k++)
         done = dictionary_intern(&c->values, names_at(values, k)) != NOT_FOUND &&

@@ -2,6 +2,7 @@
 
 #include "io/utf8.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 
 span pla_text_trim(span text)
@@ -83,15 +84,23 @@ shown pla_text_show_path(const char *path)
     return show(span_of(path), sizeof(shown) - sizeof "\\xFF...");
 }
 
+shown pla_text_format(const char *format, ...)
+{
+    shown result;
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(result.text, sizeof result.text, format, arguments);
+    va_end(arguments);
+    return result;
+}
+
 shown pla_text_show_size(double bytes)
 {
     static const char *const units[] = {"bytes", "kB", "MB", "GB", "TB"};
-    shown result;
     size_t unit = 0;
     for (; bytes >= 10000 && unit + 1 < sizeof units / sizeof *units; unit++)
         bytes /= 1000;
-    (void)snprintf(result.text, sizeof result.text, "%.0f %s", bytes, units[unit]);
-    return result;
+    return pla_text_format("%.0f %s", bytes, units[unit]);
 }
 
 bool pla_names_add(names *list, span name)

@@ -79,6 +79,9 @@ typedef struct shown {
 shown pla_text_show(span text);
 shown pla_text_show_path(const char *path);
 
+/* As sprintf, cut short to fit. */
+__attribute__((format(printf, 1, 2))) shown pla_text_format(const char *format, ...);
+
 /* Such as "120 MB". */
 shown pla_text_show_size(double bytes);
 

@@ -28,26 +28,21 @@ static shown explain(const frame *f, size_t column, int outcome)
 {
     const table *t = f->table;
     const tally *odd = f->tallies[f->plan->slots[column]];
-    shown result;
-    if (outcome == RECORD_NUMBERS) {
-        (void)snprintf(result.text, sizeof result.text,
-                       "column %zu has large whole numbers that hardly repeat, like an ID",
-                       column + 1);
-    } else if (outcome == DOUBTFUL_MARK) {
-        (void)snprintf(result.text, sizeof result.text,
-                       "%.140s: a number such as 1.500 is ambiguous, since its point could be a "
-                       "decimal mark or a thousands separator",
-                       pla_table_place(t, odd->doubtful_line, column).text);
-    } else {
-        span text = span_of(odd->first_word[stray_kind(odd)].data);
-        const char *cause = outcome == UNITS ? "has a unit, which must be removed from a number"
-                                             : "is not a finite number, but others there are";
-        (void)snprintf(result.text, sizeof result.text, "%.130s: \"%.70s\" %s%s",
-                       pla_table_place(t, odd->first_line[stray_kind(odd)], column).text,
-                       pla_text_show(text).text, cause,
-                       column == 0 && *text.start == '#' ? " (a comment starts \"# \")" : "");
-    }
-    return result;
+    if (outcome == RECORD_NUMBERS)
+        return pla_text_format("column %zu has large whole numbers that hardly repeat, like an ID",
+                               column + 1);
+    if (outcome == DOUBTFUL_MARK)
+        return pla_text_format(
+            "%.140s: a number such as 1.500 is ambiguous, since its point could be a "
+            "decimal mark or a thousands separator",
+            pla_table_place(t, odd->doubtful_line, column).text);
+    span text = span_of(odd->first_word[stray_kind(odd)].data);
+    const char *cause = outcome == UNITS ? "has a unit, which must be removed from a number"
+                                         : "is not a finite number, but others there are";
+    return pla_text_format("%.130s: \"%.70s\" %s%s",
+                           pla_table_place(t, odd->first_line[stray_kind(odd)], column).text,
+                           pla_text_show(text).text, cause,
+                           column == 0 && *text.start == '#' ? " (a comment starts \"# \")" : "");
 }
 
 /* The line, if there is one, that has a stray word in every column of numbers. */

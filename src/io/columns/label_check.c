@@ -63,15 +63,15 @@ static const char *resemblance(const frame *f)
 /* An empty column may be where the labels were meant to be. */
 static shown mention_empty(const frame *f)
 {
-    shown result = {""};
-    for (size_t slot = 0; slot < f->plan->width && !*result.text; slot++) {
+    if (f->table->padded)
+        return (shown){" (the empty column after it may be the labels')"};
+    for (size_t slot = 0; slot < f->plan->width; slot++) {
         const tally *odd = f->tallies[slot];
         if (odd && odd->cells[WORD_GAP] == f->count)
-            (void)snprintf(result.text, sizeof result.text,
-                           " (column %zu is empty, and is left out as by --ignore %zu)",
-                           odd->column + 1, odd->column + 1);
+            return pla_text_format(" (column %zu is empty, and is left out as by --ignore %zu)",
+                                   odd->column + 1, odd->column + 1);
     }
-    return f->table->padded ? (shown){" (the empty column after it may be the labels')"} : result;
+    return (shown){""};
 }
 
 /* "cat # a note" beside "cat" is a class as easily as a comment. */
@@ -115,11 +115,10 @@ pla_status pla_label_check(const frame *f)
     shown advice = {"choose the labels with --label or --labels"};
     shown insist = {""};
     if (likelier != NO_COLUMN)
-        (void)snprintf(advice.text, sizeof advice.text, "%.200s is likelier: try --label %zu",
-                       pla_table_column(t, likelier).text, likelier + 1);
+        advice = pla_text_format("%.200s is likelier: try --label %zu",
+                                 pla_table_column(t, likelier).text, likelier + 1);
     if (!paired && count <= PLA_MAX_CLASSES)
-        (void)snprintf(insist.text, sizeof insist.text,
-                       "; or, if they are classes, use --categorical %zu", label + 1);
+        insist = pla_text_format("; or, if they are classes, use --categorical %zu", label + 1);
     return REFUSE_AS(count > PLA_MAX_CLASSES ? PLA_ERROR_LIMIT : PLA_ERROR_DATA, &t->source, 0,
                      "%s has %zu different values in %zu rows, and looks like %s, not like "
                      "classes%s; %s%s",

@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-static size_t first_index(pla_index_base base)
+static size_t first_index(const pla_schema *schema, pla_index_base base)
 {
-    return base != PLA_INDEX_BASE_0;
+    return base == PLA_INDEX_BASE_AUTO ? schema->base : base == PLA_INDEX_BASE_1;
 }
 
 static pla_status check_base(const source *in, extent found, pla_index_base base)
@@ -45,9 +45,9 @@ pla_status pla_indexes_widen(const frame *f, pla_schema *schema, pla_index_base 
         *shift = found.has_zero && schema->features ? schema->base : 0;
         schema->base = found.has_zero ? 0 : schema->base;
     } else if (!schema->features) {
-        schema->base = first_index(*base);
+        schema->base = first_index(schema, *base);
     }
-    size_t first = *base == PLA_INDEX_BASE_AUTO ? schema->base : first_index(*base);
+    size_t first = first_index(schema, *base);
     size_t needed = found.end > first ? found.end - first : 0;
     size_t features = needed > schema->features + *shift ? needed : schema->features + *shift;
     TRY(check_base(in, found, *base));
@@ -108,7 +108,7 @@ pla_status pla_indexes_encode(const encoder *e, frame *f, pla_index_base *base)
     if (!schema->libsvm)
         TRY(settle_base(&f->table->source, schema, found, base));
     TRY(check_base(&f->table->source, found, *base));
-    size_t first = *base == PLA_INDEX_BASE_AUTO ? schema->base : first_index(*base);
+    size_t first = first_index(schema, *base);
     /* An index below the base wraps round, and so is past the last feature too. */
     uint32_t *columns = r->columns.data;
     for (size_t at = 0, count = first ? rows_start(r, r->count) : 0; at < count; at++)

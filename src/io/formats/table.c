@@ -29,27 +29,20 @@ bool pla_table_text(const table *t, const record *row, size_t column, buffer *sc
 
 shown pla_table_column(const table *t, size_t column)
 {
-    shown result;
     if (t->names.count && names_at(&t->names, column).length)
-        (void)snprintf(result.text, sizeof result.text, "column %zu (\"%.99s\")", column + 1,
-                       pla_text_show(names_at(&t->names, column)).text);
-    else if (t->kind == TABLE_OF_PAIRS)
-        (void)snprintf(result.text, sizeof result.text, "index %zu", column);
-    else
-        (void)snprintf(result.text, sizeof result.text, "column %zu", column + 1);
-    return result;
+        return pla_text_format("column %zu (\"%.99s\")", column + 1,
+                               pla_text_show(names_at(&t->names, column)).text);
+    return t->kind == TABLE_OF_PAIRS ? pla_text_format("index %zu", column)
+                                     : pla_text_format("column %zu", column + 1);
 }
 
 shown pla_table_place(const table *t, size_t line, size_t column)
 {
-    shown result;
     bool whole = column == SIZE_MAX;
     const char *file = t->files ? joined_files_locate(t->files, &line) : NULL;
-    (void)snprintf(result.text, sizeof result.text, "%s %zu%s%.150s%s%.130s",
-                   t->kind == TABLE_OF_ELEMENTS ? "row" : "line", line, file ? " of " : "",
-                   file ? file : "", whole ? "" : ", ",
-                   whole ? "" : pla_table_column(t, column).text);
-    return result;
+    return pla_text_format("%s %zu%s%.150s%s%.130s", t->kind == TABLE_OF_ELEMENTS ? "row" : "line",
+                           line, file ? " of " : "", file ? file : "", whole ? "" : ", ",
+                           whole ? "" : pla_table_column(t, column).text);
 }
 
 void pla_table_close(table *t)

@@ -26,16 +26,16 @@ struct pla_shards {
 
 void pla_shards_free(pla_shards *shards)
 {
-    for (size_t i = 0; shards && shards->of && i < shards->count; i++) {
+    if (!shards)
+        return;
+    for (size_t i = 0; shards->of && i < shards->count; i++) {
         pla_dataset_free(shards->of[i].dataset);
         free(shards->of[i].labels);
     }
-    if (shards) {
-        pla_schema_free(shards->schema);
-        free(shards->summary.data);
-        free(shards->data);
-        free(shards->of);
-    }
+    pla_schema_free(shards->schema);
+    free(shards->summary.data);
+    free(shards->data);
+    free(shards->of);
     free(shards);
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/base/error.h"
 #include "io/labels.h"
+#include "kernels/common.h"
 
 /* A column is summed up by its name and one of these. */
 static const char *role_name(pla_column_role role)
@@ -148,9 +149,8 @@ static void merge_indexes(const json_t *summaries, pla_schema *merged)
     for (size_t file = 0; file < json_array_size(summaries); file++) {
         const json_t *summary = json_array_get(summaries, file);
         const size_t base = count_in(summary, "base");
-        merged->base = base < merged->base ? base : merged->base;
-        end =
-            base + count_in(summary, "features") > end ? base + count_in(summary, "features") : end;
+        merged->base = smaller(base, merged->base);
+        end = larger(end, base + count_in(summary, "features"));
     }
     merged->features = end - merged->base;
 }
@@ -195,10 +195,7 @@ static bool merge_classes(const json_t *summaries, const pla_schema *known, pla_
     for (size_t file = 0; done && file < json_array_size(summaries); file++)
         done = add_names(&all, json_object_get(json_array_get(summaries, file), "classes"));
     *class_of = done ? calloc(all.count + 1, sizeof **class_of) : NULL;
-    for (size_t k = 0; *class_of && k < all.count; k++)
-        (*class_of)[k] = (int32_t)k;
-    done = *class_of &&
-           pla_labels_to_classes(&all, ',', known, *class_of, all.count, &merged->classes);
+    done = *class_of && pla_labels_to_classes(&all, ',', known, *class_of, &merged->classes);
     pla_names_free(&all);
     return done;
 }
