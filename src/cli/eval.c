@@ -47,34 +47,26 @@ static double accuracy_of(const pla_metrics *m, size_t errors)
 static void print_as_json(const evaluation *e)
 {
     const pla_metrics *m = e->metrics;
-    json_t *classes = json_array();
     json_t *confusion = m->confusion ? json_array() : json_null();
-    for (size_t k = 0; k < e->classes; k++) {
-        json_array_append_new(classes, json_string(pla_schema_class_name(e->schema, k)));
-        if (m->confusion)
-            json_array_append_new(confusion,
-                                  counts_json(m->confusion + k * e->classes, e->classes));
-    }
+    for (size_t k = 0; m->confusion && k < e->classes; k++)
+        json_array_append_new(confusion, counts_json(m->confusion + k * e->classes, e->classes));
     json_t *report = json_object();
-    json_object_set_new(report, "rows", json_count(m->rows));
-    json_object_set_new(report, "errors", json_count(m->errors));
-    json_object_set_new(report, "accuracy", json_measure(accuracy_of(m, m->errors)));
-    json_object_set_new(report, "baseline_accuracy",
-                        json_measure(accuracy_of(m, m->baseline_errors)));
-    json_object_set_new(report, "balanced_accuracy", json_measure(m->balanced_accuracy));
-    json_object_set_new(report, "macro_f1", json_measure(m->macro_f1));
-    json_object_set_new(report, "auc", json_measure(m->auc));
-    json_object_set_new(report, "loss", json_measure(m->loss));
-    json_object_set_new(report, "classes", classes);
+    add_count(report, "rows", m->rows);
+    add_count(report, "errors", m->errors);
+    add_measure(report, "accuracy", accuracy_of(m, m->errors));
+    add_measure(report, "baseline_accuracy", accuracy_of(m, m->baseline_errors));
+    add_measure(report, "balanced_accuracy", m->balanced_accuracy);
+    add_measure(report, "macro_f1", m->macro_f1);
+    add_measure(report, "auc", m->auc);
+    add_measure(report, "loss", m->loss);
+    add_classes(report, &e->facts);
     json_object_set_new(report, "support", counts_json(m->support, e->classes));
     json_object_set_new(report, "precision", measures_json(m->precision, e->classes));
     json_object_set_new(report, "recall", measures_json(m->recall, e->classes));
     json_object_set_new(report, "f1", measures_json(m->f1, e->classes));
     json_object_set_new(report, "confusion", confusion);
-    json_object_set_new(report, "unknown_labels", json_count(unknown_labels(&e->facts)));
-    json_object_set_new(report, "unseen_values", json_count(e->facts.unseen));
-    json_object_set_new(report, "dropped_rows", json_count(e->facts.dropped));
-    json_object_set_new(report, "filled_cells", json_count(e->facts.filled));
+    add_count(report, "unknown_labels", unknown_labels(&e->facts));
+    add_cell_notes(report, "", &e->facts);
     print_json(report);
 }
 

@@ -8,11 +8,13 @@ machine_sources = files('cgroup.c', 'machine.c', 'signals.c')
 
 command_dependencies = [pla_dep, pla_io_dep, output_dep, chart_dep, jansson]
 command_parts = static_library('command', machine_sources,
-  'backends.c', 'border.c', 'eval.c', 'facts.c', 'files.c', 'frame.c', 'generate.c', 'main.c',
-  'measure.c', 'mixing.c', 'notes.c', 'option_table.c', 'options.c', 'plane.c', 'plot.c',
-  'plot_boundary.c', 'plot_margins.c', 'plot_trace.c', 'plot_updates.c', 'points.c', 'predict.c',
-  'print.c', 'progress.c', 'rows.c', 'scored.c', 'selection.c', 'spread.c', 'trace_read.c',
-  'trace_write.c', 'train.c', 'train_report.c',
+  'backends.c', 'eval.c', 'facts.c', 'files.c', 'generate.c', 'main.c', 'notes.c', 'option_table.c',
+  'options.c', 'predict.c', 'print.c', 'progress.c', 'rows.c',
+  'plot/border.c', 'plot/boundary.c', 'plot/curves.c', 'plot/frame.c', 'plot/margins.c',
+  'plot/plane.c', 'plot/plot.c', 'plot/points.c', 'plot/scored.c', 'plot/trace_read.c',
+  'plot/updates.c',
+  'train/measure.c', 'train/mixing.c', 'train/report.c', 'train/selection.c', 'train/spread.c',
+  'train/trace.c', 'train/train.c',
   dependencies: command_dependencies,
 )
 command = {

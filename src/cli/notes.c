@@ -70,7 +70,7 @@ void add_columns(json_t *report, const pla_schema *schema)
     for (size_t number = 1; number <= pla_schema_columns(schema); number++) {
         const pla_column_role role = pla_schema_column_role(schema, number);
         if (role == PLA_COLUMN_LABEL) {
-            json_object_set_new(report, "label_column", json_count(number));
+            add_count(report, "label_column", number);
         } else if (role == PLA_COLUMN_CATEGORY) {
             json_array_append_new(encoded, json_count(number));
         } else if (role != PLA_COLUMN_NUMBER) {
@@ -81,6 +81,21 @@ void add_columns(json_t *report, const pla_schema *schema)
     json_object_set_new(report, "ignored_columns", ignored);
     json_object_set_new(report, "ignored_reasons", reasons);
     json_object_set_new(report, "encoded_columns", encoded);
+}
+
+void add_classes(json_t *report, const row_facts *facts)
+{
+    json_t *classes = json_array();
+    for (size_t k = 0; k < facts->classes; k++)
+        json_array_append_new(classes, json_string(pla_schema_class_name(facts->schema, k)));
+    json_object_set_new(report, "classes", classes);
+}
+
+void add_cell_notes(json_t *report, const char *prefix, const row_facts *facts)
+{
+    add_count(report, phrased("%sunseen_values", prefix).text, facts->unseen);
+    add_count(report, phrased("%sdropped_rows", prefix).text, facts->dropped);
+    add_count(report, phrased("%sfilled_cells", prefix).text, facts->filled);
 }
 
 static void start_note(FILE *out, const char *topic, const char *path)

@@ -12,8 +12,14 @@
 void print_columns(FILE *out, const pla_schema *schema, const char *labels_file);
 void add_columns(json_t *report, const pla_schema *schema);
 
+/* The names of the model's classes. */
+void add_classes(json_t *report, const row_facts *facts);
+
 /* Rows dropped, cells filled and values unseen in the file at `path`, if there were any. */
 void print_cell_notes(FILE *out, const char *path, size_t dropped, size_t filled, size_t unseen);
+
+/* The same counts in JSON, under keys that start with `prefix`. */
+void add_cell_notes(json_t *report, const char *prefix, const row_facts *facts);
 
 /* Those, and the labels that the model lacks. */
 void print_row_notes(FILE *out, const row_facts *facts);

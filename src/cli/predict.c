@@ -7,9 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Bounds the memory for scores, however many classes there are. */
-enum { MOST_SCORES = 1 << 18 };
-
 typedef struct predictor {
     const settings *s;
     pla_model *model;
@@ -70,8 +67,7 @@ static void write_prediction(const predictor *p, size_t row, bool dropped)
 static pla_status predict_batch(predictor *p, const pla_batch *batch, pla_error *error)
 {
     for (size_t first = 0; first < batch->x.rows; first += p->capacity) {
-        const size_t left = batch->x.rows - first;
-        const pla_matrix x = slice_rows(&batch->x, first, left < p->capacity ? left : p->capacity);
+        const pla_matrix x = slice_rows(&batch->x, first, p->capacity);
         TRY(locate_failure(p, batch, first, compute(p, &x, error), error));
         for (size_t i = 0; i < x.rows; i++) {
             write_prediction(p, i, batch->dropped[first + i]);

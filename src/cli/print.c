@@ -80,6 +80,21 @@ json_t *json_measure(double value)
     return isfinite(value) ? json_real(value) : json_null();
 }
 
+void add_count(json_t *report, const char *key, uint64_t count)
+{
+    json_object_set_new(report, key, json_count(count));
+}
+
+void add_measure(json_t *report, const char *key, double value)
+{
+    json_object_set_new(report, key, json_measure(value));
+}
+
+void add_text(json_t *report, const char *key, const char *text)
+{
+    json_object_set_new(report, key, json_string(text));
+}
+
 void print_json(json_t *value)
 {
     json_dumpf(value, stdout, JSON_INDENT(2));

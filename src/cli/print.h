@@ -36,6 +36,11 @@ json_t *json_count(uint64_t count);
 /* JSON has no NaN or infinity, so these become null. */
 json_t *json_measure(double value);
 
+/* These add a member to a JSON object. */
+void add_count(json_t *report, const char *key, uint64_t count);
+void add_measure(json_t *report, const char *key, double value);
+void add_text(json_t *report, const char *key, const char *text);
+
 /* Prints `value` on standard output, and releases it. */
 void print_json(json_t *value);
 

@@ -29,10 +29,10 @@ static double entry_value(const pla_matrix *x, size_t row, size_t entry)
     return value_at(x->type, x->values, row_start(x, row) + entry);
 }
 
-pla_matrix slice_rows(const pla_matrix *x, size_t first, size_t count)
+pla_matrix slice_rows(const pla_matrix *x, size_t first, size_t most)
 {
     pla_matrix slice = *x;
-    slice.rows = count;
+    slice.rows = x->rows - first < most ? x->rows - first : most;
     if (x->starts)
         slice.starts += first;
     else

@@ -6,7 +6,11 @@
 
 size_t stored_values(const pla_matrix *x);
 
-pla_matrix slice_rows(const pla_matrix *x, size_t first, size_t count);
+/* Rows are scored in slices with this many scores, so that many classes take no more memory. */
+enum { MOST_SCORES = 1 << 18 };
+
+/* The rows from `first` on, but no more than `most`. */
+pla_matrix slice_rows(const pla_matrix *x, size_t first, size_t most);
 
 double cell_value(const pla_matrix *x, size_t row, size_t feature);
 

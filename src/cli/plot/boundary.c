@@ -1,7 +1,7 @@
 /* The picture of one model in the plane of two features, with another's boundary over it. */
 #include "cli/files.h"
-#include "cli/frame.h"
-#include "cli/plot.h"
+#include "cli/plot/frame.h"
+#include "cli/plot/plot.h"
 
 #include <string.h>
 
@@ -75,7 +75,7 @@ static pla_status load_scene(scene *sc, const settings *s, pla_error *error)
 {
     if (s->overlay)
         TRY(pla_model_load(s->overlay, &sc->overlay, &sc->overlay_schema, error));
-    TRY(score_file(&sc->file, s->operands[1], s->operands[2], s, error));
+    TRY(score_file(&sc->file, s, error));
     if (s->overlay)
         TRY(blame(s->overlay, check_overlay(sc, error), error));
     return view_plane(&sc->view, &sc->file, s->columns, ROWS_IN_PICTURE, error);

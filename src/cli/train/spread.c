@@ -1,4 +1,4 @@
-#include "cli/spread.h"
+#include "cli/train/spread.h"
 
 #include "cli/machine.h"
 #include "cli/print.h"
@@ -77,7 +77,7 @@ void add_spread(json_t *report, const char *name, spread s)
         json_array_append_new(bins, json_pack("{sf sf so}", "from", scaled(&s, bin_first(&s, i)),
                                               "to", scaled(&s, bin_last(&s, i)), "runs",
                                               json_count(s.bins[i])));
-    json_object_set_new(report, phrased("mean_%s", name).text, json_real(scaled(&s, s.mean)));
-    json_object_set_new(report, phrased("median_%s", name).text, json_real(scaled(&s, s.median)));
+    add_measure(report, phrased("mean_%s", name).text, scaled(&s, s.mean));
+    add_measure(report, phrased("median_%s", name).text, scaled(&s, s.median));
     json_object_set_new(report, phrased("%s_histogram", name).text, bins);
 }

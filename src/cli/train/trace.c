@@ -1,4 +1,4 @@
-#include "cli/trace.h"
+#include "cli/train/trace.h"
 
 #include "cli/files.h"
 #include "cli/print.h"
@@ -143,7 +143,6 @@ pla_status check_trace(const training_run *run, pla_error *error)
 pla_status write_trace(training_run *run, pla_error *error)
 {
     pla_output output;
-    TRY(check_trace(run, error));
     TRY(open_output(&output, run->s->trace, error));
     write_heading(output.file, run);
 

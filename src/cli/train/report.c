@@ -3,9 +3,9 @@
 #include "cli/notes.h"
 #include "cli/option_table.h"
 #include "cli/print.h"
-#include "cli/selection.h"
-#include "cli/spread.h"
-#include "cli/train.h"
+#include "cli/train/selection.h"
+#include "cli/train/spread.h"
+#include "cli/train/train.h"
 
 #include <fenv.h>
 #include <math.h>
@@ -227,22 +227,18 @@ void print_train_summary(FILE *out, const training_run *run)
 
 static void add_test(json_t *report, const training_run *run)
 {
-    json_object_set_new(report, "test_rows", json_count(run->test_facts.rows));
-    json_object_set_new(report, "test_errors", json_count(run->trials->test_errors));
-    json_object_set_new(report, "test_baseline_errors",
-                        json_count(baseline_errors(&run->test_facts)));
-    json_object_set_new(report, "test_unknown_labels",
-                        json_count(unknown_labels(&run->test_facts)));
-    json_object_set_new(report, "test_unseen_values", json_count(run->test_facts.unseen));
-    json_object_set_new(report, "test_dropped_rows", json_count(run->test_facts.dropped));
-    json_object_set_new(report, "test_filled_cells", json_count(run->test_facts.filled));
+    add_count(report, "test_rows", run->test_facts.rows);
+    add_count(report, "test_errors", run->trials->test_errors);
+    add_count(report, "test_baseline_errors", baseline_errors(&run->test_facts));
+    add_count(report, "test_unknown_labels", unknown_labels(&run->test_facts));
+    add_cell_notes(report, "test_", &run->test_facts);
 }
 
 static void add_repeats(json_t *report, const training_run *run)
 {
     const size_t seeds = (size_t)run->s->repeat;
-    json_object_set_new(report, "repeat", json_count(seeds));
-    json_object_set_new(report, "separated_runs", json_count(separated_runs(run)));
+    add_count(report, "repeat", seeds);
+    add_count(report, "separated_runs", separated_runs(run));
     add_spread(report, "updates", spread_of(run->trials, seeds, MEASURE_UPDATES, 0));
     if (run->s->test)
         add_spread(report, "test_error",
@@ -252,44 +248,37 @@ static void add_repeats(json_t *report, const training_run *run)
 void print_train_json(const training_run *run)
 {
     const pla_report *first = &run->trials->report;
-    json_t *classes = json_array();
-    for (size_t k = 0; k < pla_model_classes(run->model); k++)
-        json_array_append_new(classes,
-                              json_string(pla_schema_class_name(run->train_facts.schema, k)));
     json_t *report = json_object();
-    json_object_set_new(report, "rows", json_count(run->train_facts.rows));
-    json_object_set_new(report, "features", json_count(pla_model_features(run->model)));
-    json_object_set_new(report, "classes", classes);
+    add_count(report, "rows", run->train_facts.rows);
+    add_count(report, "features", pla_model_features(run->model));
+    add_classes(report, &run->train_facts);
     add_columns(report, run->train_facts.schema);
-    json_object_set_new(report, "unseen_values", json_count(run->train_facts.unseen));
-    json_object_set_new(report, "dropped_rows", json_count(run->train_facts.dropped));
-    json_object_set_new(report, "filled_cells", json_count(run->train_facts.filled));
-    json_object_set_new(report, "order", json_string(ORDER_NAMES[run->options.order]));
-    json_object_set_new(report, "multiclass",
-                        json_string(MULTICLASS_NAMES[run->options.multiclass]));
-    json_object_set_new(report, "stop", json_string(STOP_NAMES[first->stop]));
-    json_object_set_new(report, "kept", json_string(KEEP_NAMES[first->kept]));
-    json_object_set_new(report, "epochs", json_count(first->epochs));
-    json_object_set_new(report, "updates", json_count(first->updates));
-    json_object_set_new(report, "train_errors", json_count(run->trials->train_errors));
-    json_object_set_new(report, "baseline_errors", json_count(baseline_errors(&run->train_facts)));
+    add_cell_notes(report, "", &run->train_facts);
+    add_text(report, "order", ORDER_NAMES[run->options.order]);
+    add_text(report, "multiclass", MULTICLASS_NAMES[run->options.multiclass]);
+    add_text(report, "stop", STOP_NAMES[first->stop]);
+    add_text(report, "kept", KEEP_NAMES[first->kept]);
+    add_count(report, "epochs", first->epochs);
+    add_count(report, "updates", first->updates);
+    add_count(report, "train_errors", run->trials->train_errors);
+    add_count(report, "baseline_errors", baseline_errors(&run->train_facts));
     if (run->s->test)
         add_test(report, run);
     add_selection(report, run);
     if (run->shards)
-        json_object_set_new(report, "shards", json_count(run->mixing.all_shards));
+        add_count(report, "shards", run->mixing.all_shards);
     if (run->theorem_applies) {
-        json_object_set_new(report, "radius", json_measure(run->theorem.radius));
-        json_object_set_new(report, "gamma", json_measure(run->theorem.margin));
-        json_object_set_new(report, "bound", json_measure(run->theorem.bound));
+        add_measure(report, "radius", run->theorem.radius);
+        add_measure(report, "gamma", run->theorem.margin);
+        add_measure(report, "bound", run->theorem.bound);
     }
     if (run->s->trace)
-        json_object_set_new(report, "angle_grew", json_count(run->trace.angle_grew));
+        add_count(report, "angle_grew", run->trace.angle_grew);
     if (run->s->repeat)
         add_repeats(report, run);
-    json_object_set_new(report, "backend", json_string(pla_backend()));
-    json_object_set_new(report, "threads", json_count(run->options.threads));
-    json_object_set_new(report, "load_seconds", json_measure(run->load_seconds));
-    json_object_set_new(report, "train_seconds", json_measure(run->train_seconds));
+    add_text(report, "backend", pla_backend());
+    add_count(report, "threads", run->options.threads);
+    add_measure(report, "load_seconds", run->load_seconds);
+    add_measure(report, "train_seconds", run->train_seconds);
     print_json(report);
 }

@@ -1,8 +1,8 @@
 /* The trace file: CSV with a line for each update or epoch of each classifier. */
-#ifndef PLA_CLI_TRACE_H
-#define PLA_CLI_TRACE_H
+#ifndef PLA_CLI_TRAIN_TRACE_H
+#define PLA_CLI_TRAIN_TRACE_H
 
-#include "cli/train.h"
+#include "cli/train/train.h"
 
 /* The numeric columns, in the file's order. The column "class" comes before them, and the row and
  * the weights may follow. */
@@ -24,27 +24,7 @@ extern const char *const TRACE_COLUMN_NAMES[TRACE_COLUMNS];
 /* Whether the rows of a run can be traced as it asks. It need not have been trained. */
 pla_status check_trace(const training_run *run, pla_error *error);
 
-/* Writes the trace of a run that has been trained, and fills in run->trace. */
+/* Writes the trace of a run that has been checked and trained, and fills in run->trace. */
 pla_status write_trace(training_run *run, pla_error *error);
-
-/* One classifier's lines. An empty cell is NaN. */
-typedef struct trace_curve {
-    char *name;
-    size_t count, capacity;
-    double *columns[TRACE_COLUMNS];
-} trace_curve;
-
-enum { MOST_CURVES = 64 };
-
-typedef struct trace_table {
-    trace_curve curves[MOST_CURVES];
-    size_t count;
-    bool has_pocket; /* if not, that column is not filled */
-} trace_table;
-
-/* `trace` starts as zeros, and is to be released whether or not this succeeds. */
-pla_status read_trace(const char *path, trace_table *trace, pla_error *error);
-
-void release_trace(trace_table *trace);
 
 #endif

@@ -1,14 +1,14 @@
 /* The histogram of margins: how far each row is on the right side of the boundary. */
 #include "cli/machine.h"
-#include "cli/plot.h"
+#include "cli/plot/plot.h"
+#include "cli/plot/scored.h"
 #include "cli/print.h"
 #include "cli/rows.h"
-#include "cli/scored.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_BINS = 64, MOST_SCORES = 1 << 18 };
+enum { MOST_BINS = 64 };
 
 typedef struct histogram {
     size_t bins;
@@ -41,8 +41,7 @@ static pla_status find_margins(const scored_file *file, unsigned threads, double
     double *scores = allocate(MOST_SCORES, sizeof *scores);
     pla_status status = PLA_OK;
     for (size_t first = 0; status == PLA_OK && first < all->rows; first += step) {
-        const pla_matrix x =
-            slice_rows(all, first, all->rows - first < step ? all->rows - first : step);
+        const pla_matrix x = slice_rows(all, first, step);
         status = (classes == 2 ? pla_distance : pla_score)(file->model, &x, threads, scores, error);
         for (size_t i = 0; status == PLA_OK && i < x.rows; i++)
             margins[first + i] =
@@ -146,7 +145,7 @@ pla_status plot_margins(const settings *s, FILE *out, pla_error *error)
 {
     scored_file file = {0};
     double *margins = NULL;
-    pla_status status = score_file(&file, s->operands[1], s->operands[2], s, error);
+    pla_status status = score_file(&file, s, error);
     if (status == PLA_OK) {
         margins = allocate(file.data->x.rows, sizeof *margins);
         status = find_margins(&file, s->training.threads, margins, error);

@@ -1,4 +1,4 @@
-#include "cli/selection.h"
+#include "cli/train/selection.h"
 
 #include "cli/files.h"
 #include "cli/machine.h"
@@ -93,19 +93,18 @@ void add_selection(json_t *report, const training_run *run)
 {
     const pla_holdout *h = &run->holdout;
     if (h->parts) {
-        json_object_set_new(report, h->parts > 1 ? "mean_fold_error" : "holdout_error",
-                            json_measure(h->mean_error));
-        json_object_set_new(report, "holdout_rows", json_count(h->rows));
-        json_object_set_new(report, "holdout_errors", json_count(h->errors));
-        json_object_set_new(report, "holdout_baseline_errors", json_count(h->baseline_errors));
+        add_measure(report, h->parts > 1 ? "mean_fold_error" : "holdout_error", h->mean_error);
+        add_count(report, "holdout_rows", h->rows);
+        add_count(report, "holdout_errors", h->errors);
+        add_count(report, "holdout_baseline_errors", h->baseline_errors);
     }
     if (h->parts > 1) {
-        json_object_set_new(report, "folds", json_count(h->parts));
-        json_object_set_new(report, "fold_error_deviation", json_measure(h->deviation));
+        add_count(report, "folds", h->parts);
+        add_measure(report, "fold_error_deviation", h->deviation);
     }
     if (run->tuning.parts) {
-        json_object_set_new(report, "tuned_options", json_string(tuned_options(run).text));
-        json_object_set_new(report, "tuned_error", json_measure(run->tuning.mean_error));
-        json_object_set_new(report, "tune_seconds", json_measure(run->tune_seconds));
+        add_text(report, "tuned_options", tuned_options(run).text);
+        add_measure(report, "tuned_error", run->tuning.mean_error);
+        add_measure(report, "tune_seconds", run->tune_seconds);
     }
 }

@@ -1,4 +1,4 @@
-#include "cli/measure.h"
+#include "cli/train/measure.h"
 
 #include "cli/cluster.h"
 #include "cli/files.h"

@@ -1,4 +1,4 @@
-#include "cli/trace.h"
+#include "cli/plot/trace_read.h"
 
 #include "cli/machine.h"
 #include "io/formats/record.h"

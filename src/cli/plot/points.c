@@ -1,4 +1,4 @@
-#include "cli/points.h"
+#include "cli/plot/points.h"
 
 #include "cli/machine.h"
 

@@ -1,6 +1,6 @@
 /* A growing list of points for a chart. */
-#ifndef PLA_CLI_POINTS_H
-#define PLA_CLI_POINTS_H
+#ifndef PLA_CLI_PLOT_POINTS_H
+#define PLA_CLI_PLOT_POINTS_H
 
 #include "chart/chart.h"
 

@@ -1,8 +1,8 @@
 /* `train --mix`: the shards of this rank, and the checkpoint. */
-#ifndef PLA_CLI_MIXING_H
-#define PLA_CLI_MIXING_H
+#ifndef PLA_CLI_TRAIN_MIXING_H
+#define PLA_CLI_TRAIN_MIXING_H
 
-#include "cli/train.h"
+#include "cli/train/train.h"
 
 pla_status check_mixable(const settings *s, pla_error *error);
 

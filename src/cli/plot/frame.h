@@ -1,8 +1,8 @@
 /* One picture of a model in a plane view: its regions, its boundary, the rows and the mistakes. */
-#ifndef PLA_CLI_FRAME_H
-#define PLA_CLI_FRAME_H
+#ifndef PLA_CLI_PLOT_FRAME_H
+#define PLA_CLI_PLOT_FRAME_H
 
-#include "cli/plane.h"
+#include "cli/plot/plane.h"
 
 enum { MOST_ADDED_SERIES = 2 };
 

@@ -1,15 +1,15 @@
-#include "cli/train.h"
+#include "cli/train/train.h"
 
 #include "cli/cluster.h"
 #include "cli/files.h"
 #include "cli/machine.h"
-#include "cli/measure.h"
-#include "cli/mixing.h"
 #include "cli/options.h"
 #include "cli/print.h"
 #include "cli/progress.h"
-#include "cli/selection.h"
-#include "cli/trace.h"
+#include "cli/train/measure.h"
+#include "cli/train/mixing.h"
+#include "cli/train/selection.h"
+#include "cli/train/trace.h"
 #include "core/base/options.h"
 
 #include <stdlib.h>

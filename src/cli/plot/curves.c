@@ -1,8 +1,8 @@
 /* Pictures of a trace: the learning curve, and the cosine against its bound. */
-#include "cli/plot.h"
-#include "cli/points.h"
+#include "cli/plot/plot.h"
+#include "cli/plot/points.h"
+#include "cli/plot/trace_read.h"
 #include "cli/print.h"
-#include "cli/trace.h"
 
 #include <math.h>
 

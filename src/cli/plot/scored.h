@@ -1,6 +1,6 @@
-/* A saved model applied to a labelled file: where eval and the plots of a model start. */
-#ifndef PLA_CLI_SCORED_H
-#define PLA_CLI_SCORED_H
+/* A saved model applied to a labelled file: where the plots of a model start. */
+#ifndef PLA_CLI_PLOT_SCORED_H
+#define PLA_CLI_PLOT_SCORED_H
 
 #include "cli/command.h"
 
@@ -13,9 +13,9 @@ typedef struct scored_file {
     size_t errors;
 } scored_file;
 
-/* `file` starts as zeros, and is to be released whether or not this succeeds. */
-pla_status score_file(scored_file *file, const char *model_path, const char *data_path,
-                      const settings *s, pla_error *error);
+/* Of the operands KIND MODEL DATA. `file` starts as zeros, and is to be released whether or not
+ * this succeeds. */
+pla_status score_file(scored_file *file, const settings *s, pla_error *error);
 
 /* As score_file, but leaving the model to the caller, who then calls predict_rows. `schema` may be
  * NULL. */

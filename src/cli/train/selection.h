@@ -1,8 +1,8 @@
 /* --holdout, --folds and --tune: running them, and reporting on them. */
-#ifndef PLA_CLI_SELECTION_H
-#define PLA_CLI_SELECTION_H
+#ifndef PLA_CLI_TRAIN_SELECTION_H
+#define PLA_CLI_TRAIN_SELECTION_H
 
-#include "cli/train.h"
+#include "cli/train/train.h"
 
 #include <jansson.h>
 

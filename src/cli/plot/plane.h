@@ -1,10 +1,10 @@
 /* Rows and models as seen in the plane of two features. */
-#ifndef PLA_CLI_PLANE_H
-#define PLA_CLI_PLANE_H
+#ifndef PLA_CLI_PLOT_PLANE_H
+#define PLA_CLI_PLOT_PLANE_H
 
-#include "cli/points.h"
+#include "cli/plot/points.h"
+#include "cli/plot/scored.h"
 #include "cli/print.h"
-#include "cli/scored.h"
 
 enum {
     MOST_PLANE_CLASSES = 64,

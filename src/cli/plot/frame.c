@@ -1,4 +1,4 @@
-#include "cli/frame.h"
+#include "cli/plot/frame.h"
 
 #include "cli/rows.h"
 

@@ -1,4 +1,4 @@
-#include "cli/plane.h"
+#include "cli/plot/plane.h"
 
 #include "cli/machine.h"
 #include "cli/rows.h"

@@ -1,4 +1,4 @@
-#include "cli/mixing.h"
+#include "cli/train/mixing.h"
 
 #include "cli/cluster.h"
 #include "cli/files.h"

@@ -1,6 +1,6 @@
 /* The kinds of picture that `pla plot` draws. Each reads s->operands[1] onwards. */
-#ifndef PLA_CLI_PLOT_H
-#define PLA_CLI_PLOT_H
+#ifndef PLA_CLI_PLOT_PLOT_H
+#define PLA_CLI_PLOT_PLOT_H
 
 #include "chart/chart.h"
 #include "cli/command.h"

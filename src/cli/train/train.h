@@ -1,6 +1,6 @@
 /* A run of `pla train`: what it read, and what it found. */
-#ifndef PLA_CLI_TRAIN_H
-#define PLA_CLI_TRAIN_H
+#ifndef PLA_CLI_TRAIN_TRAIN_H
+#define PLA_CLI_TRAIN_TRAIN_H
 
 #include "cli/command.h"
 #include "cli/facts.h"

@@ -1,4 +1,4 @@
-#include "cli/plot.h"
+#include "cli/plot/plot.h"
 
 #include "cli/files.h"
 #include "cli/options.h"

@@ -1,6 +1,6 @@
 /* Finding where in a plane view each class is predicted. The work is done with the view mapped to
  * the unit square. */
-#include "cli/plane.h"
+#include "cli/plot/plane.h"
 
 #include <math.h>
 

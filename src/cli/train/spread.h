@@ -1,6 +1,6 @@
 /* How a count varies over the seeds of --repeat. */
-#ifndef PLA_CLI_SPREAD_H
-#define PLA_CLI_SPREAD_H
+#ifndef PLA_CLI_TRAIN_SPREAD_H
+#define PLA_CLI_TRAIN_SPREAD_H
 
 #include <pla/pla.h>
 

@@ -1,9 +1,9 @@
 /* The boundary update by update, with the weights and the row that moved them. */
 #include "chart/text.h"
 #include "cli/files.h"
-#include "cli/frame.h"
 #include "cli/machine.h"
-#include "cli/plot.h"
+#include "cli/plot/frame.h"
+#include "cli/plot/plot.h"
 #include "cli/progress.h"
 #include "cli/rows.h"
 

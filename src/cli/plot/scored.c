@@ -1,4 +1,4 @@
-#include "cli/scored.h"
+#include "cli/plot/scored.h"
 
 #include "cli/files.h"
 #include "cli/machine.h"
@@ -24,11 +24,11 @@ pla_status predict_rows(scored_file *file, const settings *s, pla_error *error)
     return PLA_OK;
 }
 
-pla_status score_file(scored_file *file, const char *model_path, const char *data_path,
-                      const settings *s, pla_error *error)
+pla_status score_file(scored_file *file, const settings *s, pla_error *error)
 {
+    const char *data_path = s->operands[2];
     pla_schema *schema;
-    TRY(pla_model_load(model_path, &file->model, &schema, error));
+    TRY(pla_model_load(s->operands[1], &file->model, &schema, error));
     const pla_status status = read_rows(file, data_path, schema, s, error);
     pla_schema_free(schema);
     return status == PLA_OK ? blame(data_path, predict_rows(file, s, error), error) : status;
