@@ -83,6 +83,13 @@ Test(trace, one_that_a_spreadsheet_saved_again_still_plots)
                      run("pla plot cosine t"));
 }
 
+Test(trace, a_line_of_bare_commas_is_not_an_update)
+{
+    run("pla generate separable | pla train - --trace t");
+    cr_expect_str_eq(run("{ cat t; echo ,,,,,,,,; } | pla plot learning -"),
+                     run("pla plot learning t"));
+}
+
 Test(trace, too_many_weights_are_refused)
 {
     run("pla generate separable --rows 5 --features 1001 -o d");

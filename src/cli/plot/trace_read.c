@@ -12,11 +12,14 @@ typedef struct trace_parser {
     trace_table *trace;
 } trace_parser;
 
-/* A trace has no comments, so a line that looks like one is of a class such as "#1". */
+/* Passes over lines of bare commas, which spreadsheets leave. A trace has no comments, so a line
+ * that looks like one is of a class such as "#1". */
 static pla_status next_line(trace_parser *p)
 {
-    p->cells.size = 0;
-    TRY(pla_record_next(&p->file.source, ',', '.', &p->cells, &p->row));
+    do {
+        p->cells.size = 0;
+        TRY(pla_record_next(&p->file.source, ',', '.', &p->cells, &p->row));
+    } while (p->row.count && !p->row.filled && !p->row.fault);
     if (p->row.comment)
         record_uncomment(&p->row);
     return PLA_OK;
