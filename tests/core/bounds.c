@@ -232,7 +232,7 @@ static void fill_rows(size_t rows, size_t features, double first, double others)
 
 /* Each row scores its first value. The error and the precision each give the band a quarter of the
  * row's norm, so that it ends at 1 / sqrt(3). */
-static void expect_notes(packing p, size_t features, bool few_doubts)
+static void expect_notes(packing p, size_t features)
 {
     static const double scores[] = {0.5, 0.7, -0.5, -0.7};
     static const unsigned notes[] = {40, 120 | NOTE_UPDATED, 160 | NOTE_UPDATED | NOTE_SURE};
@@ -248,7 +248,6 @@ static void expect_notes(packing p, size_t features, bool few_doubts)
     const block b = pla_packed_block(&packed, 0, &room);
     scan_rule scanned = pla_scan_rule(&(rule){0}, &packed, &memory);
     scanned.precision = p == AS_PANELS ? 0 : 0.25F; /* a panel's norms would grow by it */
-    scanned.few_doubts = few_doubts;
     estimator *e = pla_estimators_open(p, features, 1, &memory);
     pla_estimator_set(e, p, features, (plane){w, 0}, 1);
     e->error = 0.5F - scanned.precision;
@@ -265,10 +264,8 @@ Test(scans, are_sure_only_outside_the_band)
 {
     FOR_EACH_BACKEND (name)
         for (packing p = 0; p < PACKINGS; p++)
-            for (size_t features = 4; features < 128; features *= 3) {
-                expect_notes(p, features, false);
-                expect_notes(p, features, true);
-            }
+            for (size_t features = 4; features < 128; features *= 3)
+                expect_notes(p, features);
 }
 
 Test(scans, allow_for_updates_that_floats_lose)

@@ -4,12 +4,8 @@
     static choice only_##taken(const workload *w, const choice *last, const tally *recent)         \
     {                                                                                              \
         (void)last, (void)recent;                                                                  \
-        return (choice){taken,                                                                     \
-                        .copy = true,                                                              \
-                        .anchor = w->epochs < 50 && w->visits > 1000,                              \
-                        .few_doubts = (uint64_t)w->epochs % 2,                                     \
-                        .screen_rate = 2,                                                          \
-                        .snapshot_passes = 1};                                                     \
+        return (choice){taken, .copy = true, .anchor = w->epochs < 50 && w->visits > 1000,         \
+                        .screen_rate = 2, .snapshot_passes = 1};                                   \
     }
 
 KEEP_TO(BY_PANELS)
@@ -24,7 +20,7 @@ static choice restless(const workload *w, const choice *last, const tally *recen
     (void)w;
     const uint64_t bits = recent->mistakes + recent->visits / 3;
     return (choice){(route)((last->route + 1 + bits % 3) % ROUTES), .copy = bits % 2,
-                    .anchor = bits % 5 < 3, .few_doubts = bits % 7 < 3};
+                    .anchor = bits % 5 < 3};
 }
 
 policy_fn *test_policy(unsigned kind)

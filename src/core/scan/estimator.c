@@ -68,7 +68,7 @@ static double set_integers(estimator *e, packing p, size_t features, const doubl
 {
     const double magnitude = pla_magnitude(PLA_F64, features, w);
     const double reach = (growth > 0 && p != AS_BYTES ? HEADROOM : 1) * magnitude + growth;
-    const double unit = fmax(LEAST_UNIT, reach / (INT16_MAX - 2));
+    const double unit = fmax(fmax(LEAST_UNIT, e->least_unit), reach / (INT16_MAX - 2));
     e->unit = (float)(p == AS_BYTES ? power_at_least(unit) : unit);
     e->range = INT16_MAX - 1 - (int32_t)(magnitude / e->unit);
     const bool rounded = pla_simd()->to_integers(features, w, e);

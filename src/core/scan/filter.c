@@ -37,6 +37,7 @@ void pla_filter_open(filter *f, updater *u, classifier *classifiers, size_t coun
     }
     for (size_t k = 0; !memory->refused && k < count; k++) {
         f->estimators[k].positive = classifiers[k].positive;
+        f->estimators[k].least_unit = f->whole_steps ? (float)fmin(u->rule.eta, MAX_ESTIMATED_LENGTH) : 0;
         f->followed[k] = STALE;
     }
 }

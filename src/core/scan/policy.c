@@ -11,9 +11,9 @@ enum {
 
     PANEL_FEATURES = 28,     /* past this, transposing costs more than summing across lanes, */
     MAX_PANEL_FEATURES = 64, /* though each classifier takes a share of it */
-    LONG_FEATURES = 128,     /* from here, a row's bytes and arithmetic outweigh its branches */
-    INTEGER_VECTORS = 24,    /* of floats: from here integers save more than their updates add */
-    BYTE_VECTORS = 4,        /* and for rows that are bytes already, with one classifier */
+    SHORT_FEATURES = 32,  /* up to here one classifier gains by floats, even if it must pack them */
+    LONG_FEATURES = 128,  /* from here, a row's bytes and arithmetic outweigh its branches */
+    INTEGER_VECTORS = 24, /* of floats: from here integers save more than their updates add */
     SHORTS_CLASSIFIERS = 64, /* which repay rounding rows that are read only once */
 
     CACHED_BYTES = 16 << 20, /* larger data comes from memory */
@@ -29,7 +29,6 @@ enum {
  * second, one classifier feels that the filter makes each update twice. */
 #define SCREENED_MISTAKES (1.0 / 32)
 #define LONE_MISTAKES (1.0 / 5)
-#define FEW_DOUBTS (1.0 / 24) /* which waste little of a strip that is scored past one */
 
 /* The shares of checks at which the next route is quicker. That for rounded bytes is of the rows,
  * since a check fetches 4 or 8 times a row's bytes. A reversal has rows scanned again. */
@@ -99,7 +98,7 @@ static bool suits_integers(const workload *w, packing p, double mistakes)
     if (x->features > MAX_INTEGER_FEATURES)
         return false;
     if (has_bytes(w))
-        return p == AS_BYTES && (w->classifiers > 1 || x->features > BYTE_VECTORS * w->lanes);
+        return p == AS_BYTES && (w->classifiers > 1 || x->features > SHORT_FEATURES);
     if (w->classifiers == 1 && mistakes > LONE_MISTAKES)
         return false;
     if (w->epochs < PASSES_TO_COPY || w->copy_bytes < x->entries * packed_size(p))
@@ -114,7 +113,7 @@ static bool suits_integers(const workload *w, packing p, double mistakes)
 static bool suits_floats(const workload *w, double mistakes)
 {
     const matrix *x = &w->rows->data.x;
-    if (w->classifiers > 1 || x->features <= SHORT_VECTORS * w->lanes ||
+    if (w->classifiers > 1 || x->features <= SHORT_FEATURES ||
         (x->form.type != PLA_F64 && !waits_on_memory(x)))
         return true;
     if (mistakes > LONE_MISTAKES && x->features >= LONG_FEATURES)
@@ -198,8 +197,6 @@ choice pla_policy(const workload *w, const choice *last, const tally *recent)
     next.review = w->visits && !retried ? REVIEW_ROWS * w->classifiers : 1;
     next.screen_rate =
         w->rows->count >= SCREEN_ROWS && w->epochs > SCREEN_EPOCHS ? SCREENED_MISTAKES : 0;
-    next.few_doubts =
-        (double)(recent->mistakes + recent->checks) < FEW_DOUBTS * (double)recent->visits;
     next.snapshot_passes = SNAPSHOT_PASSES;
     return next;
 }

@@ -30,7 +30,6 @@ typedef struct choice {
     bool copy;   /* keep the packed rows */
     bool anchor; /* give a single classifier on bytes an anchor */
 
-    bool few_doubts;          /* most rows that are scored are surely right */
     double screen_rate;       /* a classifier is screened once it errs on a smaller share of rows */
     uint64_t snapshot_passes; /* its snapshot is renewed after that many passes' worth of visits */
 

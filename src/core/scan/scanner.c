@@ -117,7 +117,6 @@ static void review(scanner *s, double passes)
     s->choice = s->policy(&w, &last, &recent);
     if (s->choice.route != last.route || (s->choice.copy && !last.copy))
         take_route(s, s->choice.route);
-    s->filter.rule.few_doubts = s->choice.few_doubts;
 }
 
 static void plan_screens(scanner *s)

@@ -92,7 +92,7 @@ INLINE bool integers_add(packing p, const tile *t, move m, estimator *e)
     const char *x = t->rows + m.row * t->pitch;
     e->range -= abs(factor) + 1;
     if (p == AS_BYTES && e->exact) {
-        add_whole_steps(x, t->features, (int16_t)(m.step / e->unit), w);
+        add_whole_steps(x, t->features, (int16_t)(factor / integer_limit(p)), w);
         return true;
     }
     const int16_t zero = p == AS_BYTES ? (int16_t)t->zeros[m.row] : 0;

@@ -5,13 +5,12 @@
 #include "core/base/row.h"
 
 enum {
-    MAX_LANES = 16,    /* floats in the widest vector, and so rows in the tallest tile */
-    STRIP = 64,        /* rows or classes with one bit each in a mask */
-    MAX_SET = 32,      /* classifiers that a kernel takes at once */
-    MAX_BLOCK = 1024,  /* rows */
-    LANE_VECTORS = 8,  /* of scores, which stay in registers through a sparse row */
-    SHORT_VECTORS = 8, /* of weights, which stay in registers through short rows */
-    EXACT_ROWS = 8     /* that `score_exactly` takes */
+    MAX_LANES = 16,   /* floats in the widest vector, and so rows in the tallest tile */
+    STRIP = 64,       /* rows or classes with one bit each in a mask */
+    MAX_SET = 32,     /* classifiers that a kernel takes at once */
+    MAX_BLOCK = 1024, /* rows */
+    LANE_VECTORS = 8, /* of scores, which stay in registers through a sparse row */
+    EXACT_ROWS = 8    /* that `score_exactly` takes */
 };
 
 /* How rows are laid out for estimates. */
@@ -99,6 +98,7 @@ typedef struct block {
 typedef struct estimator {
     void *w;       /* floats or 16-bit integers, padded with zeros to whole vectors */
     float unit;    /* what an integer of 1 stands for */
+    float least_unit; /* 0, or one that loses nothing, and so leaves the most range */
     int32_t total; /* of the integers */
     bool exact;    /* they were the weights themselves, and have missed no update since */
     float bias;
@@ -125,7 +125,6 @@ typedef struct scan_rule {
     float margin;
     float bias_input; /* 1, or 0 if the bias never moves */
     float precision;
-    bool few_doubts;  /* so that a lone estimator does well to look many rows ahead */
     float *columns;   /* room for MAX_LANES rows of panels, and 4 more columns */
     float *scores;    /* for a joint scan, room for MAX_LANES rows of each estimator's */
     bool *contenders; /* and for which of them could be the rival in its doubt */

@@ -4,8 +4,6 @@
  *   TILES            the prefix of its steps; see tile.h */
 
 #include "core/simd/short_rows.h"
-#include "core/simd/strips.h"
-#include "core/simd/verdicts.h"
 
 #define STEP(step) PASTE(TILES, step)
 #define PARTS STEP(PARTS)
@@ -59,34 +57,9 @@ static void NAME(score_set)(tile *t, const estimator *set, unsigned count, SCORE
     }
 }
 
-static __attribute__((noinline)) void NAME(estimate_alone)(const block *b, size_t first,
-                                                           size_t count, const scan_rule *r,
-                                                           const estimator *e, estimates *out)
-{
-    if (!is_transposed(PACKING))
-        estimate_strip(PACKING, b, first, count, r, e, out);
-}
-
-/* Returns the first row from `next` that is not known to be right. */
-static size_t NAME(skip_sure_rows)(const block *b, size_t next, const scan_rule *r, estimator e)
-{
-    for (; next + SKIPPED_ROWS <= e.end; next += SKIPPED_ROWS) {
-        estimates found;
-        NAME(estimate_alone)(b, next, SKIPPED_ROWS, r, &e, &found);
-        const verdicts v = judge(&found, 0, SKIPPED_ROWS, b->labels + next, &e, r->margin);
-        if (v.doubtful)
-            return next + (size_t)__builtin_ctzll(v.doubtful);
-    }
-    return next;
-}
-
 static void NAME(estimate)(const block *b, size_t first, const scan_rule *r, const estimator *set,
                            size_t count, estimates *out)
 {
-    if (count == 1 && suits_strips(PACKING, b) && first + STRIP <= b->count) {
-        NAME(estimate_alone)(b, first, STRIP, r, set, out);
-        return;
-    }
     tile t;
     fetcher f;
     NAME(open_tiles)(&t, b, r, count, &f);
@@ -190,10 +163,7 @@ static void NAME(scan_one)(const block *rows, size_t first, const scan_rule *rul
     tile t;
     fetcher f;
     NAME(open_tiles)(&t, &b, &r, 1, &f);
-    const bool skips = r.few_doubts && suits_strips(PACKING, &b);
     for (size_t next = first; next < e.end;) {
-        if (skips && (next = NAME(skip_sure_rows)(rows, next, rule, e)) == e.end)
-            break;
         const size_t at = smaller(next, last_tile);
         SCORES scores[PARTS];
         unsigned fetched = 0;

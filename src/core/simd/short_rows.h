@@ -5,7 +5,10 @@
 
 #include "core/simd/tile.h"
 
-enum { SHORT_ROWS = 2 * GROUP_LANES }; /* seldom all right, so that the branch is predicted */
+enum {
+    SHORT_VECTORS = 8,           /* of weights, which leave registers for the sums */
+    SHORT_ROWS = 2 * GROUP_LANES /* seldom all right, so that the branch is predicted */
+};
 
 /* The bias is in the first lane of a vector of its own. */
 typedef struct short_weights {

@@ -25,8 +25,8 @@ static verdicts judge(const estimates *all, size_t k, size_t rows, const int32_t
 }
 
 /* The sets come in ascending order, so the latest class to lead has the greatest number. */
-static inline uint64_t rank(const estimates *all, size_t count, size_t rows, size_t first,
-                            const estimator *worst, ranking *restrict r)
+static uint64_t rank(const estimates *all, size_t count, size_t rows, size_t first,
+                     const estimator *worst, ranking *restrict r)
 {
     uint64_t sure = 0;
     for (size_t i = 0; i < rows; i += F32_LANES) {
