@@ -160,6 +160,35 @@ Test(layouts, column_major_rows_score_as_their_transpose_and_do_not_train)
     free_problem(&p);
 }
 
+/* They are copied into their order, unless copies are capped. */
+Test(layouts, shuffled_sparse_rows_keep_their_numbers)
+{
+    problem p = make_problem(&(generator){1}, 300, 12, 3, TENTHS, PLA_F64, 0.2);
+    for (int overflows = 0; overflows <= 1; overflows++) {
+        for (size_t j = 0; j < 12 * (size_t)overflows; j++)
+            p.x[(size_t)200 * 12 + j] = 1e308;
+        pla_data view = make_view(&p, PLA_F64, true, 0);
+        pla_model *models[2];
+        pla_error errors[2];
+        for (size_t capped = 0; capped <= 1; capped++) {
+            pla_options options = PLA_OPTIONS_INIT;
+            options.max_epochs = 5;
+            options.eta = 100;
+            options.copy_limit = capped ? 0 : SIZE_MAX;
+            cr_assert_eq(pla_train(&view, &options, &models[capped], NULL, &errors[capped]),
+                         overflows ? PLA_ERROR_OVERFLOW : PLA_OK);
+        }
+        if (overflows)
+            cr_assert_str_eq(errors[0].message, errors[1].message);
+        for (size_t k = 0; !overflows && k < 3; k++)
+            cr_assert_eq(pla_model_last_row(models[0], k), pla_model_last_row(models[1], k));
+        pla_model_free(models[0]);
+        pla_model_free(models[1]);
+        free_view(&view);
+    }
+    free_problem(&p);
+}
+
 Test(layouts, negative_indexes_are_refused)
 {
     const double values[] = {1, 1};

@@ -2,9 +2,9 @@
 
 #include "core/base/error.h"
 #include "core/data/order.h"
+#include "core/data/sequence.h"
 
 #include <math.h>
-#include <string.h>
 
 const uint32_t *pla_split_list(const samples *data, class_list classes, uint64_t seed, pool *memory)
 {
@@ -30,37 +30,6 @@ static bool is_held(const pla_split *split, size_t fold, size_t position)
         return position % split->folds == fold;
     return floor((double)(position + 1) * split->fraction + 0.5) >
            floor((double)position * split->fraction + 0.5);
-}
-
-static samples copy_rows(const samples *data, const uint32_t *numbers, size_t count, pool *memory)
-{
-    const size_t size = type_size(data->x.form.type);
-    const size_t column_size = data->x.form.column_bytes;
-    matrix x = {data->x.form, count, data->x.features, .stride = data->x.features};
-    for (size_t i = 0; i < count; i++)
-        x.entries += row_at(&data->x, numbers[i]).length;
-    char *values = pla_pool_array(memory, x.entries, size);
-    char *columns = pla_pool_array(memory, x.entries, column_size);
-    size_t *starts = pla_pool_zeros(memory, count + 1, sizeof *starts);
-    int32_t *labels = pla_pool_array(memory, count, sizeof *labels);
-    double *weights = data->weights ? pla_pool_array(memory, count, sizeof *weights) : NULL;
-    for (size_t i = 0; !memory->refused && i < count; i++) {
-        const row from = row_at(&data->x, numbers[i]);
-        memcpy(values + starts[i] * size, from.values, from.length * size);
-        if (column_size)
-            memcpy(columns + starts[i] * column_size, from.columns, from.length * column_size);
-        starts[i + 1] = starts[i] + from.length;
-        labels[i] = data->labels[numbers[i]];
-        if (weights)
-            weights[i] = data->weights[numbers[i]];
-    }
-    x.values = values;
-    if (column_size) {
-        x.columns = columns;
-        x.starts = starts;
-        x.start_bytes = sizeof *starts;
-    }
-    return (samples){x, labels, weights, 0};
 }
 
 /* A filled value, in one of the copies. */
@@ -129,8 +98,8 @@ pla_status pla_split_rows(const samples *data, const uint32_t *list, const pla_s
     size_t next[2] = {0, kept};
     for (size_t i = 0; i < rows; i++)
         numbers[next[held[i]]++] = (uint32_t)i;
-    *parts = (division){copy_rows(data, numbers, kept, memory),
-                        copy_rows(data, numbers + kept, rows - kept, memory), numbers};
+    *parts = (division){pla_copy_rows(data, numbers, kept, memory),
+                        pla_copy_rows(data, numbers + kept, rows - kept, memory), numbers};
     TRY(pla_pool_status(memory, error));
     return split->filled_count ? fill_again(&data->x, split, held, parts, memory, error) : PLA_OK;
 }

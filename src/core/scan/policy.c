@@ -57,6 +57,11 @@ bool pla_policy_narrows(const matrix *x, double epochs)
     return x->features >= LONG_FEATURES && epochs >= PASSES_TO_COPY;
 }
 
+bool pla_policy_reorders(const matrix *x, double epochs)
+{
+    return is_sparse(x) && epochs >= PASSES_TO_COPY;
+}
+
 /* Whether reading the rows takes longer than scoring them once. */
 static bool waits_on_memory(const matrix *x)
 {

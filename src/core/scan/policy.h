@@ -48,6 +48,9 @@ policy_fn pla_policy;
 /* Whether it pays to hold the rows as bytes, should their values allow. */
 bool pla_policy_narrows(const matrix *x, double epochs);
 
+/* Whether it pays to copy shuffled rows into their order. Dense ones are packed in it anyway. */
+bool pla_policy_reorders(const matrix *x, double epochs);
+
 /* The packing for weights that stand still, where a doubt is dear. */
 packing pla_policy_packing(const matrix *x, size_t classifiers);
 

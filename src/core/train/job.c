@@ -34,8 +34,8 @@ static void observe(void *context, const sighting *seen)
     if (!j->hooks.observe)
         return;
     sighting shown = *seen;
-    if (j->row_numbers && seen->row_number != SIZE_MAX)
-        shown.row_number = j->row_numbers[seen->row_number];
+    if (seen->row_number != SIZE_MAX)
+        shown.row_number = caller_row(j, seen->row_number);
     if (w->pocket && seen->ends_epoch == j->hooks.at_epochs)
         shown.pocket = pla_pocket_best(w->pocket);
     if (!has_failed(&j->monitor) &&

@@ -14,9 +14,20 @@ typedef struct job {
     classifier *classifiers;
     history *histories;
     const early_stopping *early; /* may be NULL */
-    const uint32_t *row_numbers; /* NULL, or the caller's for each row */
+    const uint32_t *copied;      /* NULL, or the task's row for each of the source's */
+    const uint32_t *row_numbers; /* NULL, or the caller's for each of the task's */
     unsigned inner_threads;      /* for each classifier's own use */
 } job;
+
+static inline size_t task_row(const job *j, size_t i)
+{
+    return j->copied ? j->copied[i] : i;
+}
+
+static inline size_t caller_row(const job *j, size_t i)
+{
+    return j->row_numbers ? j->row_numbers[task_row(j, i)] : task_row(j, i);
+}
 
 /* How many of the options' threads pay, for `count` classifiers or whole runs on the rows of x. */
 unsigned pla_runs_together(const pla_options *o, size_t count, const matrix *x);

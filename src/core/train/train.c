@@ -78,14 +78,27 @@ static bool scored_every_row(const job *j)
     return false;
 }
 
+/* The pocket adds up the weights of its errors in the caller's order, so it needs the rows so. */
+static void start_source(job *j, sequence rows)
+{
+    source *s = &j->source;
+    const double epochs = (double)j->options->max_epochs;
+    pla_source_start(s, rows, j->options->copy_limit);
+    if (pla_policy_narrows(&rows.data.x, epochs))
+        pla_sequence_narrow(&s->rows, &s->spare, &s->memory);
+    if (j->options->keep != PLA_KEEP_POCKET && pla_policy_reorders(&rows.data.x, epochs) &&
+        pla_sequence_reorder(&s->rows, &s->spare, &s->memory))
+        j->copied = rows.order;
+}
+
 static pla_status run_classifiers(training *t, sequence rows, pla_error *error)
 {
     job *j = &t->job;
-    pla_source_start(&j->source, rows, j->options->copy_limit);
-    if (pla_policy_narrows(&rows.data.x, (double)j->options->max_epochs))
-        pla_sequence_narrow(&j->source.rows, &j->source.spare, &j->source.memory);
+    start_source(j, rows);
     pla_job_run(j);
     pla_source_finish(&j->source);
+    if (j->monitor.status == PLA_ERROR_OVERFLOW)
+        j->monitor.detail = task_row(j, j->monitor.detail);
     TRY(pla_explain_failure(&j->monitor, &t->task->given, error));
     return scored_every_row(j) ? PLA_OK
                                : pla_matrix_check_finite(&t->task->given, 0, rows.count, error);
@@ -100,8 +113,8 @@ static void fill_model(const training *t, pla_model *m, pla_keep keep)
             pla_trainer_weights(&j->classifiers[k], &j->histories[k], keep, s.first, s.end,
                                 classifier_plane(m, k).w);
         pla_trainer_record(&j->classifiers[k], &j->histories[k], keep, m, k);
-        if (j->row_numbers && m->last_rows[k])
-            m->last_rows[k] = 1 + j->row_numbers[m->last_rows[k] - 1];
+        if (m->last_rows[k])
+            m->last_rows[k] = 1 + (uint32_t)caller_row(j, m->last_rows[k] - 1);
     }
     pla_model_fold(m, j->scaling);
     memmove(m->written, t->last->written, j->count * m->pages);
