@@ -5,7 +5,8 @@
 
 enum {
     BLOCK_BYTES = 128 << 10, /* a block, and the rows that it updates on, fit the second cache */
-    STRIP_BYTES = 16 << 10,  /* and rows that are read once, the first */
+    WIDE_BYTES = 768 << 10,  /* of floats, since a few wide rows do not repay an estimator */
+    STRIP_BYTES = 16 << 10,  /* rows that are read once fit the first cache */
     GROUP_ROWS = 4,          /* that are packed together */
     AHEAD_BYTES = 8 << 10,   /* in flight from memory, to hide its latency */
     CACHED_BYTES = 4 << 20,  /* of rows that are near enough without a prefetch */
@@ -49,11 +50,12 @@ static bool can_stay(const packed_rows *p)
            last_rows * x->features * type_size(x->form.type) >= CACHE_LINE;
 }
 
-static packed_rows in_blocks(const sequence *q, packing p, size_t bytes, size_t least_rows)
+/* A block takes up to `bytes`, or up to `strip_bytes` if that is needed to hold a strip. */
+static packed_rows in_blocks(const sequence *q, packing p, size_t bytes, size_t strip_bytes)
 {
     packed_rows made = {q, p, pitch_for(p, q), .block_rows = MAX_BLOCK};
     while (made.block_rows > tile_rows(p) &&
-           (made.block_rows * made.pitch > (made.block_rows > least_rows ? bytes : BLOCK_BYTES) ||
+           (made.block_rows * made.pitch > (made.block_rows > STRIP ? bytes : strip_bytes) ||
             made.block_rows / 2 >= q->count))
         made.block_rows /= 2;
     made.in_place = can_stay(&made);
@@ -63,12 +65,13 @@ static packed_rows in_blocks(const sequence *q, packing p, size_t bytes, size_t 
 /* Shorts have as many rows to a block as bytes, since each block starts by rounding the weights. */
 packed_rows pla_packed_rows(const sequence *q, packing p)
 {
-    return in_blocks(q, p, p == AS_SHORTS ? 2 * BLOCK_BYTES : BLOCK_BYTES, 0);
+    const size_t bytes = p == AS_SHORTS ? 2 * BLOCK_BYTES : BLOCK_BYTES;
+    return in_blocks(q, p, bytes, p == AS_FLOATS ? WIDE_BYTES : bytes);
 }
 
 packed_rows pla_packed_strips(const sequence *q, packing p)
 {
-    return in_blocks(q, p, STRIP_BYTES, STRIP);
+    return in_blocks(q, p, STRIP_BYTES, BLOCK_BYTES);
 }
 
 packed_rows pla_packed_picks(const sequence *q, const packed_rows *whole, const uint32_t *picks)
