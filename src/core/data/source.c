@@ -1,5 +1,7 @@
 #include "core/data/source.h"
 
+#include "core/data/copies.h"
+
 #include <unistd.h>
 
 enum { SMALL_BYTES = 64 << 20 }; /* which any machine can spare, so that it need not be asked */

@@ -1,8 +1,8 @@
 #include "core/data/split.h"
 
 #include "core/base/error.h"
+#include "core/data/copies.h"
 #include "core/data/order.h"
-#include "core/data/sequence.h"
 
 #include <math.h>
 

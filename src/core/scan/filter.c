@@ -1,33 +1,31 @@
 #include "core/scan/filter.h"
 
 #include "core/scan/joint.h"
+#include "core/scan/replay.h"
 
 #include <math.h>
 
 enum {
     SCALE_SAMPLE = 4,   /* rows, which tell how large a block's steps are */
     ROWS_PER_CHECK = 2, /* that an anchor scores, in turn, in the time of one check */
-    KEPT_UPDATES = 64,  /* each of which widens an estimator's band */
     LEAST_RESCAN = 64   /* rows */
 };
-
-#define STALE UINT64_MAX
 
 void pla_filter_open(filter *f, updater *u, classifier *classifiers, size_t count,
                      const packed_rows *rows, pool *memory)
 {
     const matrix *x = &rows->rows->data.x;
-    *f =
-        (filter){.updater = u,
-                 .classifiers = classifiers,
-                 .packing = rows->packing,
-                 .whole_steps = rows->packing == AS_BYTES && seen_form(rows->rows).type == PLA_U8 &&
-                                !rows->rows->data.weights && is_power_of_two(u->rule.eta),
-                 .rule = pla_scan_rule(&u->rule, rows, memory),
-                 .estimators = pla_estimators_open(rows->packing, x->features, count, memory),
-                 .followed = pla_pool_array(memory, count, sizeof *f->followed),
-                 /* The odd line keeps the lists out of each other's cache sets. */
-                 .note_pitch = rows->block_rows + CACHE_LINE / sizeof *f->notes};
+    const bool own_bytes = rows->packing == AS_BYTES && seen_form(rows->rows).type == PLA_U8;
+    *f = (filter){.updater = u,
+                  .classifiers = classifiers,
+                  .packing = rows->packing,
+                  .whole_steps =
+                      own_bytes && !rows->rows->data.weights && is_power_of_two(u->rule.eta),
+                  .rule = pla_scan_rule(&u->rule, rows, memory),
+                  .estimators = pla_estimators_open(rows->packing, x->features, count, memory),
+                  .followed = pla_pool_array(memory, count, sizeof *f->followed),
+                  /* The odd line keeps the lists out of each other's cache sets. */
+                  .note_pitch = rows->block_rows + CACHE_LINE / sizeof *f->notes};
     const size_t together = u->rule.joint ? count : smaller(count, MAX_SET);
     f->notes = pla_pool_array(memory, together * f->note_pitch, sizeof *f->notes);
     if (u->rule.joint) {
@@ -37,7 +35,8 @@ void pla_filter_open(filter *f, updater *u, classifier *classifiers, size_t coun
     }
     for (size_t k = 0; !memory->refused && k < count; k++) {
         f->estimators[k].positive = classifiers[k].positive;
-        f->estimators[k].least_unit = f->whole_steps ? (float)fmin(u->rule.eta, MAX_ESTIMATED_LENGTH) : 0;
+        f->estimators[k].least_unit =
+            f->whole_steps ? (float)fmin(u->rule.eta, MAX_ESTIMATED_LENGTH) : 0;
         f->followed[k] = STALE;
     }
 }
@@ -112,122 +111,6 @@ static estimator ready_estimator(filter *f, const block *b, size_t k, size_t slo
     return e;
 }
 
-/* `plain` rows have no weights, and are in the caller's order or are packed as they were. */
-INLINE size_t log_notes(bool plain, updater *u, const block *b, const estimator *e, size_t n,
-                        size_t end, size_t fetched)
-{
-    update_log *restrict log = &u->log;
-    const origin o = b->origin;
-    const double steps[2] = {rule_step(&u->rule, -1, 1), rule_step(&u->rule, 1, 1)};
-    const char *rows = b->lossless ? b->values : o.values + o.first * o.pitch;
-    const size_t pitch = b->lossless ? b->pitch : o.pitch;
-    const int32_t *labels = b->labels;
-    const int32_t positive = e->positive;
-    const uint16_t *notes = e->notes;
-    size_t entry = log->count;
-    for (; n < end && notes[n] & NOTE_SURE; n++, entry++) {
-        const size_t i = notes[n] % MAX_BLOCK;
-        const bool own = labels[i] == positive;
-        const char *values = plain || b->lossless ? rows + i * pitch : origin_row(&o, i);
-        for (size_t j = 0; !plain && j < fetched; j += CACHE_LINE)
-            __builtin_prefetch(values + j);
-        if (!plain)
-            __builtin_prefetch(values + fetched);
-        log->values[entry] = values;
-        log->steps[entry] = plain ? steps[own] : steps[own] * origin_weight(&o, i, own);
-        log->places[entry] = (uint32_t)(!plain && o.places ? o.places[o.first + i] : o.first + i);
-    }
-    log->count = entry;
-    return n;
-}
-
-/* Logs the sure updates from note n on, for as long as the log has room and the rows need no
- * scaling. Returns the next note. A panel's scan leaves the prefetching of its rows to this. */
-static size_t log_sure_notes(filter *f, const block *b, classifier *c, const estimator *e, size_t n)
-{
-    updater *u = f->updater;
-    const origin *o = &b->origin;
-    const size_t fetched = f->packing == AS_PANELS ? o->cold_bytes : 0;
-    const size_t room = smaller(u->capacity - u->log.count - 1, c->limit - c->updates - 1);
-    const size_t end = u->room ? n : smaller(n + room, e->noted);
-    const size_t next = o->weights || o->places || fetched || (o->order && !b->lossless)
-                            ? log_notes(false, u, b, e, n, end, fetched)
-                            : log_notes(true, u, b, e, n, end, 0);
-    c->updates += next - n;
-    return next;
-}
-
-/* An exact estimator has the rule's weights, unless it made a guess or ran past the limit. */
-static bool holds_true_weights(const classifier *c, const estimator *e)
-{
-    if (!e->exact || !e->noted || e->noted > c->limit - c->updates)
-        return false;
-    unsigned sure = NOTE_SURE;
-    for (size_t n = 0; n < e->noted; n++)
-        sure &= e->notes[n];
-    return sure;
-}
-
-/* Takes the weights from the estimator, which may go on while its band is narrow. */
-static void adopt(filter *f, const placed_block *b, size_t k, const estimator *e)
-{
-    classifier *c = &f->classifiers[k];
-    updater *u = f->updater;
-    const uint64_t before = c->updates;
-    pla_simd()->from_integers(b->block.features, e, c->plane.w);
-    for (size_t n = 0; n < e->noted; n++) {
-        const size_t i = e->notes[n] % MAX_BLOCK;
-        const double step = rule_step(&u->rule, rule_y(b->block.labels[i], c->positive), 1);
-        c->plane.bias += step * u->rule.bias_input;
-        u->applied++;
-        log_update(u, c, (row){.values = b->block.values + i * b->block.pitch}, step,
-                   place_of(b->rows, b->first + i));
-    }
-    pla_updater_flush(u, c);
-    if (before / KEPT_UPDATES == c->updates / KEPT_UPDATES) {
-        f->estimators[k] = *e;
-        f->estimators[k].noted = 0;
-        f->followed[k] = c->updates;
-    }
-}
-
-/* Makes the updates that a scan noted, and checks each guess. After a wrong one the scan's later
- * notes mean nothing. Returns the position up to which the classifier is done. */
-static size_t replay(filter *f, const placed_block *b, size_t k, const estimator *e)
-{
-    updater *u = f->updater;
-    classifier *c = &f->classifiers[k];
-    const sequence q = *b->rows;
-    size_t end = e->end;
-    if (holds_true_weights(c, e)) {
-        adopt(f, b, k, e);
-        return end;
-    }
-    for (size_t n = 0; n < e->noted && is_running(c); n++) {
-        n = log_sure_notes(f, &b->block, c, e, n);
-        if (n == e->noted)
-            break;
-        const size_t i = e->notes[n] % MAX_BLOCK;
-        if (e->notes[n] & NOTE_SURE) {
-            log_mistake(u, c, &q, b->first + i);
-            continue;
-        }
-        pla_updater_flush(u, c);
-        u->tally.checks++;
-        const verdict truth = pla_exact_verdict(u, c, &q, b->first + i);
-        if (truth == MISTAKE)
-            log_mistake(u, c, &q, b->first + i);
-        if (truth != (e->notes[n] & NOTE_UPDATED ? MISTAKE : CORRECT)) {
-            u->tally.reversals++;
-            f->followed[k] = STALE;
-            end = i + 1;
-            break;
-        }
-    }
-    pla_updater_flush(u, c);
-    return end;
-}
-
 size_t pla_filter_advance(filter *f, const placed_block *b, size_t k, size_t first, size_t end,
                           double room)
 {
@@ -235,7 +118,7 @@ size_t pla_filter_advance(filter *f, const placed_block *b, size_t k, size_t fir
     e.end = (uint32_t)end;
     e.room = room < e.room ? (float)room : e.room;
     pla_scans(f->packing)->scan(&b->block, first, &f->rule, &e, 1);
-    end = replay(f, b, k, &e);
+    end = pla_replay(f, b, k, &e);
     f->updater->tally.visits += end - first;
     return end;
 }
@@ -264,7 +147,7 @@ void pla_filter_visit(filter *f, const placed_block *b, const size_t *set, size_
         scanned[slot] = ready_estimator(f, &b->block, set[slot], slot);
     pla_scans(f->packing)->scan(&b->block, 0, &f->rule, scanned, count);
     for (size_t slot = 0; slot < count; slot++) {
-        ends[slot] = replay(f, b, set[slot], &scanned[slot]);
+        ends[slot] = pla_replay(f, b, set[slot], &scanned[slot]);
         f->updater->tally.visits += ends[slot];
     }
     for (size_t slot = 0; slot < count; slot++)
@@ -300,7 +183,7 @@ size_t pla_filter_visit_jointly(filter *f, const placed_block *b, size_t count)
         for (size_t k = 0; k < count; k++) {
             if (!f->estimators[k].noted)
                 continue;
-            (void)replay(f, b, k, &f->estimators[k]);
+            (void)pla_replay(f, b, k, &f->estimators[k]);
             f->drifted[k] = true;
             f->followed[k] = scan.followed ? f->classifiers[k].updates : STALE;
         }

@@ -6,6 +6,8 @@
 #include "core/scan/anchor.h"
 #include "core/scan/updates.h"
 
+#define STALE UINT64_MAX /* in place of the updates that an estimator has followed */
+
 typedef struct filter {
     updater *updater;
     classifier *classifiers;

@@ -96,11 +96,11 @@ typedef struct block {
  *
  * of the rule's, which is the row's band. scan/estimator.c has the proof. */
 typedef struct estimator {
-    void *w;       /* floats or 16-bit integers, padded with zeros to whole vectors */
-    float unit;    /* what an integer of 1 stands for */
+    void *w;          /* floats or 16-bit integers, padded with zeros to whole vectors */
+    float unit;       /* what an integer of 1 stands for */
     float least_unit; /* 0, or one that loses nothing, and so leaves the most range */
-    int32_t total; /* of the integers */
-    bool exact;    /* they were the weights themselves, and have missed no update since */
+    int32_t total;    /* of the integers */
+    bool exact;       /* they were the weights themselves, and have missed no update since */
     float bias;
     float error;
     float length;

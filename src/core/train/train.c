@@ -3,6 +3,7 @@
 #include "core/base/error.h"
 #include "core/base/float_mode.h"
 #include "core/base/options.h"
+#include "core/data/copies.h"
 #include "core/data/order.h"
 #include "core/model/evaluate.h"
 #include "core/train/early.h"
