@@ -103,7 +103,7 @@ static bool suits_integers(const workload *w, packing p, double mistakes)
     if (x->features > MAX_INTEGER_FEATURES)
         return false;
     if (has_bytes(w))
-        return p == AS_BYTES && (w->classifiers > 1 || x->features > SHORT_FEATURES);
+        return p == AS_BYTES;
     if (w->classifiers == 1 && mistakes > LONE_MISTAKES)
         return false;
     if (w->epochs < PASSES_TO_COPY || w->copy_bytes < x->entries * packed_size(p))

@@ -56,17 +56,6 @@ INLINE i32v add_scaled(packing p, int16_t *w, i16v x, int16_t factor, i32v total
     return i16_mul_add(total, sum, (i16v)((i16v){0} + 1));
 }
 
-/* Steps are counted against the range as if they added up, so it is measured when that runs out. */
-static int32_t range_left(size_t n, const int16_t *w)
-{
-    int16_t most = 0;
-    for (size_t j = 0; j < n; j++) {
-        const int16_t magnitude = (int16_t)abs(w[j]);
-        most = magnitude > most ? magnitude : most;
-    }
-    return INT16_MAX - most;
-}
-
 /* Bytes that are the rows themselves have no zero, and so no use for the total. */
 INLINE void add_whole_steps(const char *x, size_t n, int16_t units, int16_t *w)
 {

@@ -4,6 +4,8 @@
 
 #include "core/simd/tile.h"
 
+#include <stdlib.h>
+
 enum { PASS_DEPTH = 5, PAIR = (GROUP_LANES + 1) / 2 };
 
 /* What a pass is to do. All of it is constant, so that each kind gets a loop of its own. */
@@ -51,6 +53,17 @@ INLINE i16v i16_load_packed(packing p, const char *row, size_t j)
 {
     return p == AS_BYTES ? i16_load_u8((const uint8_t *)row + j)
                          : i16_load((const int16_t *)row + j);
+}
+
+/* Steps are counted against the range as if they added up, so it is measured when that runs out. */
+static inline int32_t range_left(size_t n, const int16_t *w)
+{
+    int16_t most = 0;
+    for (size_t j = 0; j < n; j++) {
+        const int16_t magnitude = (int16_t)abs(w[j]);
+        most = magnitude > most ? magnitude : most;
+    }
+    return INT16_MAX - most;
 }
 
 #define FORMAT f32

@@ -110,7 +110,7 @@ INLINE bool NAME(update)(const tile *t, move m, float size, estimator *e)
         return false;
     }
     e->bias += m.step * m.bias_input;
-    widen_band(e, size, norm, slack);
+    widen_band(has_integers(PACKING) && e->exact, e, size, norm, slack);
     return true;
 }
 
@@ -183,16 +183,29 @@ static void NAME(scan_one)(const block *rows, size_t first, const scan_rule *rul
     *one = e;
 }
 
+/* Returns the row at which `scan_one` is to take over. */
+static __attribute__((noinline)) size_t NAME(scan_short)(const block *b, size_t first,
+                                                         const scan_rule *r, estimator *e)
+{
+    while (suits_registers(PACKING, b, r, e) && first + SHORT_ROWS <= e->end) {
+        if (has_integers(PACKING) && (e->range = range_left(b->features, e->w)) <= UINT8_MAX)
+            break;
+        first = scan_short_rows(PACKING, b, first, r, e);
+    }
+    return first;
+}
+
 /* Each visit of one estimator waits for its last, so the estimators take turns. */
 static void NAME(scan)(const block *rows, size_t first, const scan_rule *rule, estimator *set,
                        size_t count)
 {
-    if (count == 1) {
-        if (!is_transposed(PACKING) && !has_integers(PACKING))
-            first = scan_short_rows(rows, first, rule, set);
-        NAME(scan_one)(rows, first, rule, set);
+    bool apart = count == 1 || (has_integers(PACKING) && count <= MOST_APART);
+    for (size_t k = 0; count > 1 && apart && k < count; k++)
+        apart = suits_registers(PACKING, rows, rule, &set[k]);
+    for (size_t k = 0; apart && k < count; k++)
+        NAME(scan_one)(rows, NAME(scan_short)(rows, first, rule, &set[k]), rule, &set[k]);
+    if (apart)
         return;
-    }
     const block b = *rows;
     const scan_rule r = *rule;
     tile t;

@@ -60,10 +60,11 @@ INLINE bool take_room(estimator *e, float size, float norm)
     return (e->room -= size * norm) >= 0;
 }
 
-INLINE void widen_band(estimator *e, float size, float norm, float slack)
+/* After the update. Of an exact estimator, only the bias is rounded. */
+INLINE void widen_band(bool exact, estimator *e, float size, float norm, float slack)
 {
-    const float rounding = UPDATE_ROUNDING * e->length;
-    e->error = (e->error + rounding) + size * slack;
+    const float rounding = UPDATE_ROUNDING * (exact ? fabsf(e->bias) : e->length);
+    e->error = (e->error + rounding) + (exact ? 0 : size * slack);
     e->length = (e->length + rounding) + size * (norm + slack);
 }
 
