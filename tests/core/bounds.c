@@ -278,6 +278,33 @@ Test(scans, allow_for_updates_that_floats_lose)
     }
 }
 
+/* At 2^24 a float loses every step of 1. Short rows and wide ones take different loops. */
+Test(scans, allow_for_an_exact_estimator_whose_bias_loses_its_updates)
+{
+    static const double zeros[500];
+    FOR_EACH_BACKEND (name) {
+        for (size_t features = 4; features <= 500; features *= 125) {
+            fill_rows(ROWS, features, 0, 0);
+            const sequence q = dense_rows(ROWS, features);
+            const packed_rows packed = pla_packed_rows(&q, AS_BYTES);
+            pool memory = {0};
+            const packer room = pla_packer_open(&packed, &memory);
+            const block b = pla_packed_block(&packed, 0, &room);
+            const scan_rule scanned = pla_scan_rule(&(rule){1, 1e30, 1, false}, &packed, &memory);
+            estimator *e = pla_estimators_open(AS_BYTES, features, 1, &memory);
+            e->least_unit = 1;
+            pla_estimator_set(e, AS_BYTES, features, (plane){(double *)zeros, 0x1p24}, 0);
+            e->exact = true;
+            e->notes = pla_pool_array(&memory, ROWS, sizeof *e->notes);
+            e->end = ROWS;
+            pla_scans(AS_BYTES)->scan(&b, 0, &scanned, e, 1);
+            cr_assert(e->exact && e->noted == ROWS);
+            expect_tight(0x1p24 + ROWS - e->bias, e->error, 0.2, "the bias");
+            pla_pool_release(&memory);
+        }
+    }
+}
+
 Test(scans, allow_for_steps_and_products_that_all_round_one_way)
 {
     fill_rows(ROWS, 500, 255, 127);
